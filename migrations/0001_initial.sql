@@ -102,7 +102,12 @@ CREATE TABLE instances (
 CREATE UNIQUE INDEX instances_by_name ON instances (project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_deleted ON instances (project, environment, name) WHERE deleted_at IS NOT NULL;
 CREATE INDEX instances_by_label ON instances USING gin (labels) WHERE deleted_at IS NULL AND labels <> '{}';
-CREATE INDEX instances_by_blueprint ON instances (blueprint, version) WHERE deleted_at IS NULL;
+-- Each filter of a list has an index in the list's order, so that a page costs the same however rare its rows are.
+CREATE INDEX instances_by_environment ON instances (environment, project, name) WHERE deleted_at IS NULL;
+CREATE INDEX instances_by_blueprint ON instances (blueprint, project, environment, name) WHERE deleted_at IS NULL;
+CREATE INDEX instances_by_version ON instances (blueprint, version, project, environment, name)
+    WHERE deleted_at IS NULL;
+CREATE INDEX instances_by_phase ON instances (phase, project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_expiry ON instances (expires_at) WHERE deleted_at IS NULL AND expires_at IS NOT NULL;
 
 CREATE TABLE revisions (
@@ -153,6 +158,7 @@ CREATE TABLE queue (
     -- Steps in a row that met a fault, for backoff.
     setbacks integer NOT NULL DEFAULT 0
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX queue_by_time ON queue (run_at);
 CREATE INDEX queue_by_project ON queue (project_id, run_at);
 
 -- What an instance may have made. A row commits before the call that could make its object.

@@ -25,6 +25,7 @@ mod variant;
 
 use std::time::Duration;
 
+pub use compile::DEFAULT_TIMEOUT;
 use indexmap::IndexMap;
 use serde_json::Value;
 

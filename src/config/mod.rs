@@ -97,6 +97,8 @@ pub struct Database {
 pub struct Worker {
     /// How many instances one replica works on at a time.
     pub concurrency: usize,
+    /// How many of those may be of one project, so that a backlog leaves room for the others.
+    pub concurrency_per_project: usize,
     /// How long a dead worker's instances wait for another.
     pub lease: Span,
     /// How often an instance at rest is read again, to find drift.
@@ -112,6 +114,7 @@ impl Default for Worker {
         let seconds = |count| Span(Duration::from_secs(count));
         Self {
             concurrency: 32,
+            concurrency_per_project: 8,
             lease: seconds(15),
             drift_interval: seconds(1800),
             redeploy_delay: seconds(5),

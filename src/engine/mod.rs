@@ -7,9 +7,11 @@
 pub mod arm;
 pub mod kubernetes;
 mod marked;
+mod memory;
 
 use async_trait::async_trait;
 pub use marked::Marked;
+pub use memory::Memory;
 use serde_json::Value;
 
 use crate::model::{
@@ -17,7 +19,7 @@ use crate::model::{
     Want, Write,
 };
 
-/// The instance on whose behalf an engine acts.
+/// The instance on whose behalf an engine acts, for the length of one step.
 #[derive(Debug, Clone)]
 pub struct Context {
     pub installation: InstallationId,
@@ -27,6 +29,7 @@ pub struct Context {
     pub placement: Placement,
     /// The environment's `extraKinds`, each `group/Kind`.
     pub extra_kinds: Vec<String>,
+    pub memory: Memory,
 }
 
 #[async_trait]

@@ -64,7 +64,8 @@ pub fn conclude(
 }
 
 fn advance(operation: &mut Operation, report: &Report, restrained: bool, timeout: Duration, now: Timestamp) {
-    let paused = restrained || report.unreachable || matches!(report.outcome, Outcome::Restored(_));
+    let paused =
+        restrained || report.unreachable || report.queued || matches!(report.outcome, Outcome::Restored(_));
     operation.clock = operation.clock.advance(now, timeout, paused);
     let error = match &report.outcome {
         Outcome::Ready(_) | Outcome::Gone => None,

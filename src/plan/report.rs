@@ -159,6 +159,8 @@ pub struct Report {
     pub setback: bool,
     /// A target cannot be observed.
     pub unreachable: bool,
+    /// The step had to wait its turn, which is time in the queue.
+    pub queued: bool,
 }
 
 pub enum Outcome {
@@ -188,7 +190,12 @@ impl Report {
             poll_after: fault.retry_after,
             setback: !permanent,
             unreachable: fault.kind == FaultKind::Unreachable,
+            queued: false,
         }
+    }
+
+    pub fn put_off(self) -> Self {
+        Self { queued: true, setback: true, ..self }
     }
 }
 
@@ -222,6 +229,7 @@ impl Planner<'_> {
                 _ => false,
             }),
             unreachable: faults().any(|fault| fault.kind == FaultKind::Unreachable),
+            queued: false,
         }
     }
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{
-    azure::{self, Azure},
+    azure::{self, Azure, World},
     catalog_kinds, files,
     folder::Folder,
     kubernetes::{
@@ -43,9 +43,9 @@ pub struct Sandbox {
     pub config: PathBuf,
     /// An admin's kubeconfig, or why there is no cluster.
     pub kubeconfig: Result<PathBuf>,
-    database_url: String,
+    pub database_url: String,
     // These drop in this order, so the folder stays claimed until its servers have ended.
-    _operators: Option<Operators>,
+    operators: Option<Operators>,
     azure: Azure,
     cluster: Option<Cluster>,
     postgres: Postgres,
@@ -78,7 +78,7 @@ impl Sandbox {
             tokens: Tokens::lasting(&folder.join("secrets"))?,
             config: folder.join("sutler.yaml"),
             database_url: postgres.database("sutler").await?,
-            _operators: operators,
+            operators,
             kubeconfig,
             azure,
             cluster,
@@ -99,6 +99,22 @@ impl Sandbox {
             credential: CREDENTIAL,
         };
         settings.write(&self.config, Some(listen))
+    }
+
+    pub fn cluster(&self) -> Option<&Cluster> {
+        self.cluster.as_ref()
+    }
+
+    pub fn world(&self) -> World {
+        self.azure.world()
+    }
+
+    /// Leaves the cluster's objects alone from now on.
+    pub async fn stop_operators(&mut self) -> Result<()> {
+        match (self.operators.take(), &self.cluster) {
+            (Some(_), Some(cluster)) => Operators::withdraw(&Kube::connect(cluster.access()).await?).await,
+            _ => Ok(()),
+        }
     }
 
     /// Writes `dev.json`, and returns its path.

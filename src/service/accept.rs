@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Error, Result, draft::Draft, scope::Scope};
+use super::{Result, draft::Draft, scope::Scope};
 use crate::{
     model::{
         Clock, Consent, Instance, JsonMap, NewEvent, Operation, OperationError, OperationId, OperationKind,
@@ -227,10 +227,7 @@ async fn store_instance(db: &mut Db, instance: &mut Instance) -> Result<()> {
         return Ok(db.save_instance(instance).await?);
     }
     instance.resource_version = 1;
-    let inserted = db.insert_instance(instance).await?;
-    inserted
-        .then_some(())
-        .ok_or_else(|| Error::conflict("NameTaken", "an instance of this name has just been made"))
+    Ok(db.insert_instance(instance).await?)
 }
 
 /// Ends those of the instance's open operations that `newer` takes the place of.

@@ -111,7 +111,7 @@ impl Service {
             None => !matches!(choose_variant(blueprint, Some(name), placement, None), Choice::Impossible(_)),
         };
         let judge = |name| {
-            let subject = Subject { blueprint: blueprint.name(), variant: Some(name), identity, spec };
+            let subject = Subject { blueprint: blueprint.name(), variant: name, identity, spec };
             let results = Policies { rules, request: subject.inputs() }.judge_request().into_iter();
             results
                 .filter_map(|result| Some(format!("policy {}: {}", result.name, result.message?)))

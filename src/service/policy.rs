@@ -13,7 +13,7 @@ use crate::{
 #[derive(Debug, Clone, Copy)]
 pub struct Subject<'a> {
     pub blueprint: &'a str,
-    pub variant: Option<&'a str>,
+    pub variant: &'a str,
     pub identity: &'a Identity,
     pub spec: &'a Spec,
 }
@@ -23,10 +23,7 @@ impl Subject<'_> {
     pub fn inputs(&self) -> JsonMap {
         let Self { blueprint, variant, identity, spec } = self;
         let inputs = [
-            (
-                "blueprint",
-                json!({ "name": blueprint, "version": spec.version, "variant": variant.unwrap_or("") }),
-            ),
+            ("blueprint", json!({ "name": blueprint, "version": spec.version, "variant": variant })),
             ("parameters", json!(spec.parameters)),
             ("labels", json!(spec.labels)),
             ("values", json!(spec.values)),

@@ -29,14 +29,14 @@ impl Db {
         Ok(query.bind(key.size).bind(key.per_second).bind(floor).fetch_optional(self.conn()).await?)
     }
 
-    /// How long until the bucket is no longer blocked, and holds a token.
-    pub async fn time_to_token(&mut self, key: BudgetKey<'_>) -> Result<Duration> {
+    /// How long until the bucket is no longer blocked, and holds `wanted` tokens.
+    pub async fn time_to_tokens(&mut self, key: BudgetKey<'_>, wanted: f64) -> Result<Duration> {
         let query = "
             SELECT greatest(date_part('epoch', blocked_until - now()),
-                            (1 - tokens) / $3 - date_part('epoch', now() - refilled_at))
+                            ($4 - tokens) / $3 - date_part('epoch', now() - refilled_at))
             FROM arm_budgets WHERE subscription = $1 AND bucket = $2";
         let query = sqlx::query_scalar(query).bind(key.subscription).bind(key.bucket).bind(key.per_second);
-        let seconds: Option<f64> = query.fetch_optional(self.conn()).await?;
+        let seconds: Option<f64> = query.bind(wanted).fetch_optional(self.conn()).await?;
         Ok(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or_default())
     }
 

@@ -1,11 +1,12 @@
 //! Appending to the audit trail, in the transaction of the change that it tells of.
 
-use super::{Db, Result, Signal, json_text};
+use super::{Db, Result, Signal, Write, json_text};
 use crate::model::NewEvent;
 
 impl Db {
     pub async fn append_event(&mut self, event: NewEvent) -> Result<()> {
-        sqlx::query(
+        let write = Write::to(
+            "events",
             "INSERT INTO events (type, actor, via, request_id, project_id, project, environment,
                                  instance_id, resource_version, operation_id, data)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11::json)",
@@ -20,9 +21,8 @@ impl Db {
         .bind(event.instance_id.map(|id| id.0))
         .bind(event.resource_version)
         .bind(event.operation_id.map(|id| id.0))
-        .bind(json_text(&event.data)?)
-        .execute(self.conn())
-        .await?;
+        .bind(json_text(&event.data)?);
+        self.write(write).await?;
         self.signal(Signal::Events);
         Ok(())
     }

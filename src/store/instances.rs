@@ -8,7 +8,7 @@ use sqlx::{
 };
 use uuid::Uuid;
 
-use super::{Db, Result, json, json_text, now, parsed};
+use super::{Db, Result, Write, json, json_text, now, parsed};
 use crate::model::{Identity, Instance, InstanceId, OperationId, Placement, ProjectId, Spec, Status};
 
 impl Db {
@@ -48,20 +48,20 @@ impl Db {
         query.fetch_optional(self.conn()).await?.as_ref().map(instance_from).transpose()
     }
 
-    /// Returns false, and stores nothing, if the name is taken.
-    pub async fn insert_instance(&mut self, instance: &Instance) -> Result<bool> {
-        let query = sqlx::query(
+    /// The transaction must have locked the address, and found it free.
+    pub async fn insert_instance(&mut self, instance: &Instance) -> Result<()> {
+        let write = Write::to(
+            "instances",
             r#"INSERT INTO instances (
                    id, placement, variant, variant_reason, generation, version, parameters, labels, "values",
                    deletion_protection, expires_at, resource_version, operation_id, hold, phase, observed_generation,
                    ready_generation, message, stale, resources, outputs, secret_outputs, secrets_version, updated_at,
                    deleted_at, project_id, project, environment, name, suffix, tags, blueprint, created_at)
                VALUES ($1, $2, $3, $4, $5, $6, $7::json, $8, $9::json, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                       $19, $20::json, $21::json, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33)
-               ON CONFLICT DO NOTHING"#,
+                       $19, $20::json, $21::json, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33)"#,
         );
         let identity = &instance.identity;
-        let inserted = bind_changeable(query, instance)?
+        let write = bind_changeable(write, instance)?
             .bind(instance.project_id.0)
             .bind(identity.project.as_str())
             .bind(identity.environment.as_str())
@@ -69,17 +69,16 @@ impl Db {
             .bind(&identity.suffix)
             .bind(Json(&identity.tags))
             .bind(&instance.blueprint)
-            .bind(instance.created_at)
-            .execute(self.conn())
-            .await?;
-        Ok(inserted.rows_affected() == 1)
+            .bind(instance.created_at);
+        self.write(write).await
     }
 
     /// Writes an instance that this transaction has locked, and raises its resource version.
     pub async fn save_instance(&mut self, instance: &mut Instance) -> Result<()> {
         instance.resource_version += 1;
         instance.updated_at = now();
-        let query = sqlx::query(
+        let write = Write::to(
+            "instances",
             r#"UPDATE instances SET
                    placement = $2, variant = $3, variant_reason = $4, generation = $5, version = $6,
                    parameters = $7::json, labels = $8, "values" = $9::json, deletion_protection = $10,
@@ -89,18 +88,14 @@ impl Db {
                    updated_at = $24, deleted_at = $25
                WHERE id = $1"#,
         );
-        bind_changeable(query, instance)?.execute(self.conn()).await?;
-        Ok(())
+        self.write(bind_changeable(write, instance)?).await
     }
 }
 
 /// Binds the id, then the 24 columns that can change.
-fn bind_changeable<'q>(
-    query: Query<'q, Postgres, PgArguments>,
-    instance: &Instance,
-) -> Result<Query<'q, Postgres, PgArguments>> {
+fn bind_changeable<'a>(write: Write<'a>, instance: &'a Instance) -> Result<Write<'a>> {
     let Instance { spec, status, .. } = instance;
-    Ok(query
+    Ok(write
         .bind(instance.identity.id.0)
         .bind(Json(&instance.placement))
         .bind(&instance.variant)

@@ -3,7 +3,7 @@
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
-use super::{Db, Result, StoreError, json, json_text, parsed};
+use super::{Db, Result, StoreError, Write, json, json_text, parsed};
 use crate::model::{AzureId, Instance, InstanceId, Item, ItemState, Key, OperationId};
 
 impl Db {
@@ -25,7 +25,8 @@ impl Db {
             ItemState::Owned => ("owned", None),
             ItemState::Released(fate) => ("released", Some(<&str>::from(fate))),
         };
-        sqlx::query(
+        let write = Write::to(
+            "inventory",
             "INSERT INTO inventory (instance_id, key, target, object, resource, state, fate, made_by, depends_on,
                                     azure_ids, keep, adopted, removing, written_by, attempts, memo, retry_at)
              VALUES ($1, $2, $3, $4::json, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16::json, $17)
@@ -50,10 +51,8 @@ impl Db {
         .bind(item.written_by.map(|id| id.0))
         .bind(i32::try_from(item.attempts).unwrap_or(i32::MAX))
         .bind(json_text(&item.memo)?)
-        .bind(item.retry_at)
-        .execute(self.conn())
-        .await?;
-        Ok(())
+        .bind(item.retry_at);
+        self.write(write).await
     }
 }
 

@@ -3,6 +3,7 @@
 //! Locks are taken in one order, so that transactions cannot deadlock: a project, then an instance,
 //! then whatever belongs to that instance.
 
+mod batch;
 mod budgets;
 mod checks;
 mod claims;
@@ -12,36 +13,34 @@ mod inventory;
 mod keyring;
 mod keys;
 mod metrics;
+mod namespaces;
 mod operations;
+mod pool;
 mod queue;
 mod references;
 pub mod requests;
 mod secrets;
+mod session;
 mod signal;
 mod webhooks;
 
-use std::{
-    str::FromStr,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{str::FromStr, sync::Arc};
 
+use batch::Write;
 pub use budgets::BudgetKey;
 pub use checks::CheckRequest;
 pub use claims::ClaimConflict;
 pub use keyring::{KeyError, Keyring};
 pub use keys::Rotation;
-pub use queue::{Job, Lease, Next};
-pub use secrets::Slot;
+use pool::Pool;
+pub use queue::{Claimed, Demand, Job, Lease, Next};
+pub use secrets::{Secrets, Slot};
+use session::Session;
 pub use signal::Signal;
 use signal::Signals;
 use sqlx::{
-    ConnectOptions, PgConnection, PgPool, Postgres, Transaction,
-    pool::PoolConnection,
-    postgres::{PgConnectOptions, PgPoolOptions, PgRow},
+    ConnectOptions, Row, ValueRef,
+    postgres::{PgConnectOptions, PgRow},
 };
 use tokio::sync::broadcast;
 pub use webhooks::WebhookTurn;
@@ -82,19 +81,18 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 /// The database, migrated and ready. Clones share one pool.
 #[derive(Clone)]
 pub struct Store {
-    pool: PgPool,
+    pool: Arc<Pool>,
     keyring: Arc<Keyring>,
     signals: Signals,
     installation: InstallationId,
-    /// How many connections have been handed out, which tells a busy pool from one without a database.
-    served: Arc<AtomicU64>,
 }
 
 impl Store {
     /// Connects and migrates. Replicas that start together take turns, under an advisory lock.
     pub async fn open(url: &Secret<String>, max_connections: Option<u32>, keyring: Keyring) -> Result<Self> {
         let options = PgConnectOptions::from_str(url.expose()).map_err(|_| StoreError::Url)?;
-        let options = options.application_name("sutler").disable_statement_logging();
+        let options =
+            options.application_name("sutler").statement_cache_capacity(256).disable_statement_logging();
 
         let mut connection = options.connect().await?;
         // Migrations only add, so an older replica can run beside a newer one during an upgrade.
@@ -102,36 +100,12 @@ impl Store {
         let installation =
             sqlx::query_scalar("SELECT id FROM installation").fetch_one(&mut connection).await?;
 
-        let pool = PgPoolOptions::new()
-            .max_connections(max_connections.unwrap_or(16).max(3))
-            .acquire_timeout(Duration::from_secs(3))
-            .test_before_acquire(false)
-            .before_acquire(|connection, state| {
-                Box::pin(async move {
-                    // A ping before every query would double the round trips of a read.
-                    if state.idle_for > Duration::from_secs(1) {
-                        sqlx::Connection::ping(connection).await?;
-                    }
-                    Ok(true)
-                })
-            })
-            .after_connect(|connection, _| {
-                Box::pin(async move {
-                    // A frozen replica must not keep its row locks.
-                    sqlx::raw_sql("SET idle_in_transaction_session_timeout = '10s'")
-                        .execute(connection)
-                        .await?;
-                    Ok(())
-                })
-            })
-            .connect_lazy_with(options);
-        let signals = Signals::start(pool.clone());
+        let for_queries = max_connections.unwrap_or(16).saturating_sub(signal::CONNECTIONS).max(2);
         Ok(Self {
-            pool,
+            pool: Arc::new(Pool::new(options.clone(), for_queries as usize)),
             keyring: Arc::new(keyring),
-            signals,
+            signals: Signals::start(options),
             installation: InstallationId(installation),
-            served: Arc::default(),
         })
     }
 
@@ -145,78 +119,50 @@ impl Store {
 
     /// A connection on which each query commits by itself.
     pub async fn connect(&self) -> Result<Db> {
-        Ok(self.db(Handle::Plain(self.in_turn(|| self.pool.acquire()).await?)))
+        Ok(Db { session: Session::new(self.pool.get().await?), store: self.clone(), signals: Vec::new() })
     }
 
     /// A transaction. Dropping it without [`Db::commit`] rolls it back.
     pub async fn begin(&self) -> Result<Db> {
-        Ok(self.db(Handle::Transaction(self.in_turn(|| self.pool.begin()).await?)))
+        let mut db = self.connect().await?;
+        db.session.begin().await?;
+        Ok(db)
     }
 
     /// Hints from every replica that something has committed. One can be lost, so poll slowly as well.
     pub fn subscribe(&self) -> broadcast::Receiver<Signal> {
         self.signals.subscribe()
     }
-
-    /// The pool's timeout is short, so that an outage is reported quickly. A queue that moves is worth more waits.
-    async fn in_turn<T, F: Future<Output = sqlx::Result<T>>>(&self, acquire: impl Fn() -> F) -> Result<T> {
-        let mut further_waits = 6;
-        loop {
-            let before = self.served.load(Relaxed);
-            match acquire().await {
-                Ok(handle) => {
-                    self.served.fetch_add(1, Relaxed);
-                    return Ok(handle);
-                }
-                Err(sqlx::Error::PoolTimedOut)
-                    if further_waits > 0 && self.served.load(Relaxed) != before =>
-                {
-                    further_waits -= 1;
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
-    }
-
-    fn db(&self, handle: Handle) -> Db {
-        Db { handle, store: self.clone(), signals: Vec::new() }
-    }
 }
 
 /// A connection or a transaction.
 pub struct Db {
-    handle: Handle,
+    session: Session,
     store: Store,
     /// Sent on commit.
     signals: Vec<Signal>,
 }
 
-enum Handle {
-    Plain(PoolConnection<Postgres>),
-    Transaction(Transaction<'static, Postgres>),
-}
-
 impl Db {
-    pub async fn commit(self) -> Result<()> {
-        if let Handle::Transaction(transaction) = self.handle {
-            transaction.commit().await?;
-        }
+    pub async fn commit(mut self) -> Result<()> {
+        self.session.commit().await?;
         self.signals.into_iter().for_each(|signal| self.store.signals.send(signal));
         Ok(())
     }
 
-    fn conn(&mut self) -> &mut PgConnection {
-        match &mut self.handle {
-            Handle::Plain(connection) => connection,
-            Handle::Transaction(transaction) => transaction,
-        }
+    fn conn(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    async fn write(&mut self, write: Write<'_>) -> Result<()> {
+        Ok(self.session.defer(write).await?)
     }
 
     fn signal(&mut self, signal: Signal) {
-        match self.handle {
-            Handle::Plain(_) => self.store.signals.send(signal),
-            Handle::Transaction(_) if self.signals.contains(&signal) => {}
-            Handle::Transaction(_) => self.signals.push(signal),
+        if !self.session.in_transaction() {
+            self.store.signals.send(signal);
+        } else if !self.signals.contains(&signal) {
+            self.signals.push(signal);
         }
     }
 }
@@ -228,14 +174,16 @@ pub fn now() -> Timestamp {
 
 /// Reads a text column as the type that it spells.
 fn parsed<T: FromStr<Err: std::fmt::Display>>(row: &PgRow, column: &str) -> Result<T> {
-    let text: &str = sqlx::Row::try_get(row, column)?;
+    let text: &str = row.try_get(column)?;
     text.parse().map_err(|error| StoreError::Corrupt(format!("{column}: {error}")))
 }
 
 /// Reads a JSON column. SQL's NULL reads as JSON's.
 fn json<T: serde::de::DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
-    let text: Option<&serde_json::value::RawValue> = sqlx::Row::try_get(row, column)?;
-    serde_json::from_str(text.map_or("null", |raw| raw.get()))
+    let value = row.try_get_raw(column)?;
+    let bytes = if value.is_null() { b"null" } else { value.as_bytes().map_err(sqlx::Error::Decode)? };
+    // `jsonb` arrives as text too, after a byte that gives its version.
+    serde_json::from_slice(bytes.strip_prefix(&[1]).unwrap_or(bytes))
         .map_err(|error| StoreError::Corrupt(format!("{column}: {error}")))
 }
 

@@ -1,13 +1,9 @@
 //! One operation's row. An instance's operation changes only under that instance's lock.
 
-use sqlx::{
-    Postgres, Row,
-    postgres::{PgArguments, PgRow},
-    query::Query,
-};
+use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
-use super::{Db, Result, Signal, json, json_text, parsed};
+use super::{Db, Result, Signal, Write, json, json_text, parsed};
 use crate::model::{Clock, InstanceId, Operation, OperationId, OperationStatus, ProjectId};
 
 impl Db {
@@ -31,14 +27,15 @@ impl Db {
     }
 
     pub async fn insert_operation(&mut self, operation: &Operation) -> Result<()> {
-        let query = sqlx::query(
+        let write = Write::to(
+            "operations",
             "INSERT INTO operations (
                  id, status, generation, proposal, plan, approvals, error, deadline, paused_at, started_at, ended_at,
                  instance_id, project_id, project, environment, name, kind, origin, consent, created_at)
              VALUES ($1, $2, $3, $4::json, $5::json, $6::json, $7::json, $8, $9, $10, $11,
                      $12, $13, $14, $15, $16, $17, $18::json, $19::json, $20)",
         );
-        bind_changeable(query, operation)?
+        let write = bind_changeable(write, operation)?
             .bind(operation.instance_id.map(|id| id.0))
             .bind(operation.project_id.0)
             .bind(operation.project.as_str())
@@ -47,20 +44,19 @@ impl Db {
             .bind(<&str>::from(operation.kind))
             .bind(json_text(&operation.origin)?)
             .bind(json_text(&operation.consent)?)
-            .bind(operation.created_at)
-            .execute(self.conn())
-            .await?;
-        Ok(())
+            .bind(operation.created_at);
+        self.write(write).await
     }
 
     pub async fn save_operation(&mut self, operation: &Operation) -> Result<()> {
-        let query = sqlx::query(
+        let write = Write::to(
+            "operations",
             "UPDATE operations SET
                  status = $2, generation = $3, proposal = $4::json, plan = $5::json, approvals = $6::json,
                  error = $7::json, deadline = $8, paused_at = $9, started_at = $10, ended_at = $11
              WHERE id = $1",
         );
-        bind_changeable(query, operation)?.execute(self.conn()).await?;
+        self.write(bind_changeable(write, operation)?).await?;
         if operation.status != OperationStatus::Running {
             self.signal(Signal::Operation(operation.id));
         }
@@ -69,11 +65,8 @@ impl Db {
 }
 
 /// Binds the id, then the ten columns that can change.
-fn bind_changeable<'q>(
-    query: Query<'q, Postgres, PgArguments>,
-    operation: &Operation,
-) -> Result<Query<'q, Postgres, PgArguments>> {
-    Ok(query
+fn bind_changeable<'a>(write: Write<'a>, operation: &'a Operation) -> Result<Write<'a>> {
+    Ok(write
         .bind(operation.id.0)
         .bind(<&str>::from(operation.status))
         .bind(operation.generation)

@@ -4,9 +4,10 @@
 
 use std::time::Duration;
 
+use sqlx::Row;
 use uuid::Uuid;
 
-use super::{Db, Result, Signal};
+use super::{Db, Result, Signal, Write};
 use crate::model::{InstanceId, OperationId, ProjectId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,10 +31,29 @@ impl Job {
 #[derive(Debug, Clone, Copy)]
 pub struct Lease {
     pub job: Job,
+    pub project: ProjectId,
     /// Steps in a row that met a fault.
     pub setbacks: u32,
     token: Uuid,
     length: Duration,
+}
+
+/// What a worker has room for.
+#[derive(Debug, Clone, Copy)]
+pub struct Demand<'a> {
+    pub slots: usize,
+    /// The most jobs of one project that it works on at a time.
+    pub per_project: usize,
+    /// The project of each job that it is working on.
+    pub running: &'a [ProjectId],
+    pub lease: Duration,
+}
+
+#[derive(Debug)]
+pub struct Claimed {
+    pub leases: Vec<Lease>,
+    /// How long until another claim is worth making, unless a step ends or a signal comes. None is never.
+    pub again_in: Option<Duration>,
 }
 
 /// What becomes of a job after a step.
@@ -49,17 +69,14 @@ impl Db {
     /// Makes the job due. If a worker has it now, it runs again afterwards.
     pub async fn enqueue(&mut self, job: Job, project: ProjectId) -> Result<()> {
         let (id, kind) = job.row();
-        sqlx::query(
+        let write = Write::to(
+            "queue",
             "INSERT INTO queue (id, kind, project_id) VALUES ($1, $2, $3)
              ON CONFLICT (id) DO UPDATE SET
                  woken = true, setbacks = 0,
                  run_at = CASE WHEN queue.lease IS NULL THEN least(queue.run_at, now()) ELSE queue.run_at END",
-        )
-        .bind(id)
-        .bind(kind)
-        .bind(project.0)
-        .execute(self.conn())
-        .await?;
+        );
+        self.write(write.bind(id).bind(kind).bind(project.0)).await?;
         self.signal(Signal::Work);
         Ok(())
     }
@@ -81,43 +98,34 @@ impl Db {
         Ok(())
     }
 
-    /// Leases up to `limit` due jobs. Projects take turns, so that one's backlog delays no other.
-    pub async fn claim_jobs(&mut self, limit: usize, length: Duration) -> Result<Vec<Lease>> {
-        let rows: Vec<(Uuid, String, Uuid, i32)> = sqlx::query_as(
-            "WITH turns AS (
-                 SELECT due.id FROM projects, LATERAL (
-                     SELECT id, run_at, row_number() OVER (ORDER BY run_at) AS turn FROM queue
-                     WHERE project_id = projects.id AND run_at <= now() ORDER BY run_at LIMIT $1
-                 ) due
-                 ORDER BY turn, run_at LIMIT $1
-             ), free AS (
-                 SELECT id FROM queue WHERE id = ANY(ARRAY(SELECT id FROM turns)) AND run_at <= now()
-                 FOR UPDATE SKIP LOCKED
-             )
-             UPDATE queue SET lease = gen_random_uuid(), woken = false, run_at = now() + make_interval(secs => $2)
-             WHERE id = ANY(ARRAY(SELECT id FROM free))
-             RETURNING id, kind, lease, setbacks",
-        )
-        .bind(i64::try_from(limit).unwrap_or(i64::MAX))
-        .bind(length.as_secs_f64())
-        .fetch_all(self.conn())
-        .await?;
-        let leases = rows.into_iter().map(|(id, kind, token, setbacks)| {
-            let job = if kind == "plan" { Job::Plan(OperationId(id)) } else { Job::Instance(InstanceId(id)) };
-            Lease { job, setbacks: setbacks.unsigned_abs(), token, length }
-        });
-        Ok(leases.collect())
-    }
-
-    /// How long until the next job is due, if there is any.
-    pub async fn time_to_next_job(&mut self) -> Result<Option<Duration>> {
-        let seconds: Option<f64> = sqlx::query_scalar(
-            "SELECT extract(epoch FROM min((SELECT min(run_at) FROM queue WHERE project_id = projects.id)) - now())::float8
-             FROM projects",
-        )
-        .fetch_one(self.conn())
-        .await?;
-        Ok(seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default()))
+    /// Leases jobs that are due. The projects with the fewest running go first, and share the slots equally,
+    /// so one project's backlog delays no other.
+    pub async fn claim_jobs(&mut self, demand: Demand<'_>) -> Result<Claimed> {
+        let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+        let rows = sqlx::query(include_str!("claim_jobs.sql"))
+            .bind(count(demand.slots))
+            .bind(count(demand.per_project))
+            .bind(demand.running.iter().map(|project| project.0).collect::<Vec<_>>())
+            .bind(demand.lease.as_secs_f64())
+            .fetch_all(self.conn())
+            .await?;
+        let mut claimed = Claimed { leases: Vec::new(), again_in: None };
+        for row in rows {
+            let seconds: Option<f64> = row.try_get("again_in")?;
+            claimed.again_in = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            let Some(id) = row.try_get("id")? else { continue };
+            claimed.leases.push(Lease {
+                job: match row.try_get("kind")? {
+                    "plan" => Job::Plan(OperationId(id)),
+                    _ => Job::Instance(InstanceId(id)),
+                },
+                project: ProjectId(row.try_get("project_id")?),
+                setbacks: row.try_get::<i32, _>("setbacks")?.unsigned_abs(),
+                token: row.try_get("lease")?,
+                length: demand.lease,
+            });
+        }
+        Ok(claimed)
     }
 
     /// Extends the lease. Returns false if it has passed to another worker.

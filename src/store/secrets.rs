@@ -1,9 +1,14 @@
 //! The one table that holds ciphertexts.
 
+use std::{collections::HashMap, sync::Arc};
+
 use serde::{Serialize, de::DeserializeOwned};
 use uuid::Uuid;
 
-use super::{Db, Result, StoreError, json_text, keyring::Sealed};
+use super::{
+    Db, Result, StoreError, Write, json_text,
+    keyring::{Keyring, Sealed},
+};
 use crate::model::Secret;
 
 /// Which of an owner's secrets is meant.
@@ -23,22 +28,38 @@ pub(super) fn place(owner: Uuid, slot: &str) -> String {
     format!("{owner}/{slot}")
 }
 
+/// One owner's secrets, each still sealed.
+pub struct Secrets {
+    owner: Uuid,
+    by_slot: HashMap<String, Sealed>,
+    keyring: Arc<Keyring>,
+}
+
+impl Secrets {
+    pub fn take<T: DeserializeOwned>(&mut self, slot: Slot) -> Result<Option<Secret<T>>> {
+        let slot: &str = slot.into();
+        let Some(sealed) = self.by_slot.remove(slot) else { return Ok(None) };
+        let place = place(self.owner, slot);
+        let plain = self.keyring.open(&place, sealed)?;
+        // The parser's message could quote the secret.
+        serde_json::from_slice(&plain).map(Some).map_err(|_| StoreError::Corrupt(place))
+    }
+}
+
 impl Db {
+    pub async fn secrets(&mut self, owner: Uuid) -> Result<Secrets> {
+        let query = sqlx::query_as("SELECT slot, key_id, ciphertext FROM secrets WHERE owner = $1");
+        let rows = query.bind(owner).fetch_all(self.conn()).await?.into_iter();
+        let by_slot = rows.map(|(slot, key_id, bytes)| (slot, Sealed { key_id, bytes })).collect();
+        Ok(Secrets { owner, by_slot, keyring: self.store.keyring.clone() })
+    }
+
     pub async fn secret<T: DeserializeOwned>(
         &mut self,
         owner: Uuid,
         slot: Slot,
     ) -> Result<Option<Secret<T>>> {
-        let slot: &str = slot.into();
-        let row = sqlx::query_as("SELECT key_id, ciphertext FROM secrets WHERE owner = $1 AND slot = $2")
-            .bind(owner)
-            .bind(slot)
-            .fetch_optional(self.conn())
-            .await?;
-        let Some((key_id, bytes)) = row else { return Ok(None) };
-        let plain = self.store.keyring.open(&place(owner, slot), Sealed { key_id, bytes })?;
-        // The parser's message could quote the secret.
-        serde_json::from_slice(&plain).map(Some).map_err(|_| StoreError::Corrupt(place(owner, slot)))
+        self.secrets(owner).await?.take(slot)
     }
 
     pub async fn put_secret(
@@ -49,21 +70,15 @@ impl Db {
     ) -> Result<()> {
         let slot: &str = slot.into();
         let sealed = self.store.keyring.seal(&place(owner, slot), json_text(value)?.into_bytes())?;
-        sqlx::query(
+        let write = Write::to(
+            "secrets",
             "INSERT INTO secrets (owner, slot, key_id, ciphertext) VALUES ($1, $2, $3, $4)
              ON CONFLICT (owner, slot) DO UPDATE SET key_id = $3, ciphertext = $4",
-        )
-        .bind(owner)
-        .bind(slot)
-        .bind(sealed.key_id)
-        .bind(sealed.bytes)
-        .execute(self.conn())
-        .await?;
-        Ok(())
+        );
+        self.write(write.bind(owner).bind(slot).bind(sealed.key_id).bind(sealed.bytes)).await
     }
 
     pub async fn delete_secrets(&mut self, owner: Uuid) -> Result<()> {
-        sqlx::query("DELETE FROM secrets WHERE owner = $1").bind(owner).execute(self.conn()).await?;
-        Ok(())
+        self.write(Write::to("secrets", "DELETE FROM secrets WHERE owner = $1").bind(owner)).await
     }
 }

@@ -7,12 +7,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sqlx::{PgPool, postgres::PgListener};
+use sqlx::{
+    PgPool,
+    postgres::{PgConnectOptions, PgListener, PgPoolOptions},
+};
 use tokio::sync::{broadcast, mpsc};
 use uuid::Uuid;
 
 use crate::model::OperationId;
 
+/// One to listen and one to notify. They are apart from the pool, so that no hint waits behind a query.
+pub(super) const CONNECTIONS: u32 = 2;
 const CHANNEL: &str = "sutler";
 /// Keeps a batch within NOTIFY's 8,000 bytes.
 const BATCH: usize = 100;
@@ -35,7 +40,9 @@ pub(super) struct Signals {
 
 impl Signals {
     /// Relays signals until the last clone is dropped.
-    pub fn start(pool: PgPool) -> Self {
+    pub fn start(options: PgConnectOptions) -> Self {
+        let pool = PgPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(Duration::from_secs(3));
+        let pool = pool.connect_lazy_with(options);
         let (local, _) = broadcast::channel(4096);
         let (outbox, outgoing) = mpsc::channel(16_384);
         let incoming = local.clone();
@@ -65,9 +72,10 @@ async fn announce(pool: &PgPool, replica: Uuid, mut outgoing: mpsc::Receiver<Sig
         let signals = waiting.drain(..).unique().collect_vec();
         for batch in signals.chunks(BATCH) {
             let payload = serde_json::json!([replica, batch]).to_string();
-            if let Err(error) =
-                sqlx::query("SELECT pg_notify($1, $2)").bind(CHANNEL).bind(payload).execute(pool).await
-            {
+            // A hint need not survive a crash, so it does not wait for the disk.
+            let notify =
+                sqlx::query("SELECT pg_notify($1, $2), set_config('synchronous_commit', 'off', true)");
+            if let Err(error) = notify.bind(CHANNEL).bind(payload).execute(pool).await {
                 tracing::debug!(%error, "cannot notify other replicas");
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use futures::TryFutureExt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -40,14 +41,15 @@ impl Run<'_> {
         ledger: Option<&Ledger<'_>>,
         lookup: &Lookup,
     ) -> Result<Found, StepError> {
+        let ask = |kubernetes| self.engine(kubernetes).and_then(|engine| engine.look_up(context, lookup));
         let value = match lookup {
             Lookup::Instance { name, blueprint } => {
                 return self.refer(context, ledger, name, blueprint).await;
             }
-            Lookup::Object { .. } => self.worker.engine(true).look_up(context, lookup).await,
+            Lookup::Object { .. } => ask(true).await,
             Lookup::ArmAction { .. } => match self.answers.values.get(&answer_key(lookup)) {
                 Some(answer) => Ok(Some(Secret::new(answer.clone()))),
-                None => self.worker.engine(false).look_up(context, lookup).await,
+                None => ask(false).await,
             },
         };
         Ok(Found { value, instance: None })

@@ -16,6 +16,17 @@ impl SharedBudget {
     pub fn new(store: Store) -> Self {
         Self(store)
     }
+
+    /// How long until the bucket is not blocked, and holds `tokens`.
+    pub(super) async fn time_to(
+        &self,
+        subscription: &str,
+        bucket: Bucket,
+        tokens: f64,
+    ) -> Result<Duration, Fault> {
+        let mut db = self.0.connect().await.map_err(fault)?;
+        db.time_to_tokens(key(subscription, bucket), tokens).await.map_err(fault)
+    }
 }
 
 #[async_trait]
@@ -25,7 +36,7 @@ impl Budget for SharedBudget {
         let mut db = self.0.connect().await.map_err(fault)?;
         Ok(match db.take_token(key, bucket.floor()).await.map_err(fault)? {
             Some(left) => Grant::Granted { left },
-            None => Grant::Refused { retry_after: db.time_to_token(key).await.map_err(fault)? },
+            None => Grant::Refused { retry_after: db.time_to_tokens(key, 1.0).await.map_err(fault)? },
         })
     }
 

@@ -1,58 +1,81 @@
 //! Claiming jobs while there are free slots, and keeping their leases alive.
 
 use std::{
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use tokio::{sync::broadcast, task::JoinSet};
+use tokio::{
+    sync::broadcast,
+    task::{self, JoinError, JoinSet},
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{StepError, Worker, pace};
 use crate::{
-    store::{Job, Lease, Next, Signal, StoreError},
+    model::ProjectId,
+    store::{Claimed, Demand, Job, Lease, Next, Signal, StoreError},
     telemetry::metrics,
 };
 
 /// The longest that a lost signal can delay a job.
 const POLL: Duration = Duration::from_secs(1);
 
+/// The steps under way, and whose they are.
+#[derive(Default)]
+struct Steps {
+    tasks: JoinSet<()>,
+    projects: HashMap<task::Id, ProjectId>,
+}
+
+impl Steps {
+    fn start(&mut self, worker: &Arc<Worker>, lease: Lease) {
+        self.projects.insert(self.tasks.spawn(work(worker.clone(), lease)).id(), lease.project);
+    }
+
+    fn forget(&mut self, ended: Result<(task::Id, ()), JoinError>) {
+        self.projects.remove(&ended.map_or_else(|panicked| panicked.id(), |(id, ())| id));
+    }
+}
+
 pub(super) async fn run(worker: &Arc<Worker>, shutdown: &CancellationToken) {
     let slots = worker.service.config().worker.concurrency.max(1);
     let mut signals = worker.store.subscribe();
-    let mut steps = JoinSet::new();
+    let mut steps = Steps::default();
     while !shutdown.is_cancelled() {
-        while steps.try_join_next().is_some() {}
+        while let Some(ended) = steps.tasks.try_join_next_with_id() {
+            steps.forget(ended);
+        }
         // The claim below answers every signal so far.
         signals = signals.resubscribe();
-        let free = slots - steps.len();
-        let pause = claim(worker, free, &mut steps).await.unwrap_or_else(|error| {
+        let pause = claim(worker, slots, &mut steps).await.unwrap_or_else(|error| {
             tracing::warn!(%error, "cannot claim work");
             POLL
         });
-        let has_room = steps.len() < slots;
+        let has_room = steps.tasks.len() < slots;
         tokio::select! {
             () = shutdown.cancelled() => {}
-            Some(_) = steps.join_next() => {}
+            Some(ended) = steps.tasks.join_next_with_id() => steps.forget(ended),
             () = work_signalled(&mut signals), if has_room => {}
             () = tokio::time::sleep(pause), if has_room => {}
         }
     }
-    while steps.join_next().await.is_some() {}
+    while steps.tasks.join_next().await.is_some() {}
 }
 
-/// Starts up to `free` steps. Returns how long nothing more will be due.
-async fn claim(worker: &Arc<Worker>, free: usize, steps: &mut JoinSet<()>) -> Result<Duration, StoreError> {
-    let mut db = worker.store.connect().await?;
-    let leases = db.claim_jobs(free, worker.service.config().worker.lease.0).await?;
-    if leases.is_empty() {
-        let next = db.time_to_next_job().await?.unwrap_or(POLL);
-        return Ok(next.clamp(Duration::from_millis(2), POLL));
-    }
-    for lease in leases {
-        steps.spawn(work(worker.clone(), lease));
-    }
-    Ok(Duration::ZERO)
+/// Starts steps in the free slots. Returns how long nothing more will be due.
+async fn claim(worker: &Arc<Worker>, slots: usize, steps: &mut Steps) -> Result<Duration, StoreError> {
+    let settings = &worker.service.config().worker;
+    let demand = Demand {
+        slots: slots - steps.tasks.len(),
+        per_project: settings.concurrency_per_project.max(1),
+        running: &steps.projects.values().copied().collect::<Vec<_>>(),
+        lease: settings.lease.0,
+    };
+    let Claimed { leases, again_in } = worker.store.connect().await?.claim_jobs(demand).await?;
+    leases.into_iter().for_each(|lease| steps.start(worker, lease));
+    Ok(again_in.map_or(POLL, |pause| pause.min(POLL)))
 }
 
 async fn work_signalled(signals: &mut broadcast::Receiver<Signal>) {
@@ -83,7 +106,7 @@ async fn work(worker: Arc<Worker>, lease: Lease) {
         tracing::warn!(%error, job = ?lease.job, "cannot give a job back; it falls due when its lease ends");
     }
     let outcome = match (result, next) {
-        (Err(StepError::Store(_) | StepError::Service(_) | StepError::Restless), _) => "fail",
+        (Err(error), _) if !matches!(error, StepError::Outdated | StepError::LeaseLost) => "fail",
         (_, Next::Done) => "done",
         (_, Next::Wait(_)) => "wait",
         (_, Next::Retry(_)) => "retry",

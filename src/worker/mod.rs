@@ -14,6 +14,7 @@ mod place;
 mod planning;
 mod run;
 mod step;
+mod turn;
 mod webhooks;
 
 use std::{sync::Arc, time::Duration};
@@ -23,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     engine::{
-        Context, Engine,
+        Context, Memory,
         arm::{self, Arm},
         kubernetes::Kubernetes,
     },
@@ -49,6 +50,8 @@ enum StepError {
     LeaseLost,
     #[error("the planner did not come to rest")]
     Restless,
+    #[error("the planner asked for a change while it was only to look")]
+    ChangeInPlan,
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -60,6 +63,7 @@ struct Worker {
     store: Store,
     kubernetes: Arc<Kubernetes>,
     arm: Arc<Arm>,
+    budget: Arc<budget::SharedBudget>,
 }
 
 /// Works until `shutdown`, then lets the steps that have begun end.
@@ -69,12 +73,14 @@ pub async fn run(service: Service, shutdown: CancellationToken) -> Result<(), Wo
     let (wake, woken) = mpsc::unbounded_channel();
     let kubernetes =
         Arc::new(Kubernetes::new(service.config(), store.installation(), wake, shutdown.clone()));
-    let arm = Arc::new(Arm::new(service.config(), Arc::new(budget::SharedBudget::new(store.clone())))?);
+    let budget = Arc::new(budget::SharedBudget::new(store.clone()));
+    let arm = Arc::new(Arm::new(service.config(), budget.clone())?);
     let worker = Arc::new(Worker {
         service: service.clone(),
         store,
         kubernetes: kubernetes.clone(),
         arm: arm.clone(),
+        budget,
     });
     tokio::join!(
         dispatch::run(&worker, &shutdown),
@@ -87,10 +93,6 @@ pub async fn run(service: Service, shutdown: CancellationToken) -> Result<(), Wo
 }
 
 impl Worker {
-    fn engine(&self, kubernetes: bool) -> &dyn Engine {
-        if kubernetes { self.kubernetes.as_ref() } else { self.arm.as_ref() }
-    }
-
     fn context(&self, instance: &Identity, placement: &Placement, generation: i64) -> Context {
         let environment = self.service.config().environments.get(&instance.environment);
         Context {
@@ -99,6 +101,7 @@ impl Worker {
             generation,
             placement: placement.clone(),
             extra_kinds: environment.map(|environment| environment.extra_kinds.clone()).unwrap_or_default(),
+            memory: Memory::default(),
         }
     }
 }

@@ -33,7 +33,7 @@ impl Worker {
         };
         match &mut placement.cluster {
             Some(cluster) if cluster.uid.is_none() && !variant.all_needs().kinds.is_empty() => {
-                cluster.uid = Some(self.kubernetes.profile(&cluster.name).await?.uid);
+                cluster.uid = Some(self.kubernetes.uid(&cluster.name).await?);
             }
             None if !variant.needs().kinds.is_empty() => {
                 return Err(no_variant(format!(

@@ -1,6 +1,6 @@
 //! The loop of a step: ask the planner, do what it says, tell it what came of that.
 
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryFutureExt, stream};
 use itertools::Itertools;
 use uuid::Uuid;
 
@@ -8,9 +8,10 @@ use super::{
     StepError, Worker,
     answers::{Answers, Found},
     ledger::Ledger,
+    turn::Turn,
 };
 use crate::{
-    engine::Context,
+    engine::{Context, Engine},
     model::{
         AzureId, Body, Change, Fault, InstanceId, Item, JsonMap, Key, Lookup, Object, Observation, Redactor,
         Removal, Secret, SecretInputs, Survey, Tenant, Want, Write,
@@ -37,6 +38,8 @@ pub(super) struct Run<'a> {
     /// Knows every secret that a target could echo.
     pub redactor: Redactor,
     pub referred: Vec<InstanceId>,
+    /// Without one, calls to ARM go ahead while there is any token. Somebody is waiting for a plan.
+    pub turn: Option<Turn>,
 }
 
 /// What came of an action.
@@ -60,14 +63,16 @@ impl<'a> Run<'a> {
         inputs_of: Uuid,
     ) -> Result<Self, StepError> {
         let mut db = worker.store.connect().await?;
-        let secrets: SecretInputs =
-            db.secret(inputs_of, Slot::Inputs).await?.unwrap_or_default().into_exposed();
+        let mut sealed = db.secrets(inputs_of).await?;
+        let secrets: SecretInputs = sealed.take(Slot::Inputs)?.unwrap_or_default().into_exposed();
         let (mut inventory, mut secret_outputs, mut stored_answers) = Default::default();
         if let Some(id) = instance {
+            if id.0 != inputs_of {
+                sealed = db.secrets(id.0).await?;
+            }
             inventory = db.inventory(id).await?.into_iter().collect();
-            secret_outputs = db.secret::<JsonMap>(id.0, Slot::Outputs).await?.unwrap_or_default();
-            stored_answers =
-                db.secret::<Answers>(id.0, Slot::Answers).await?.unwrap_or_default().into_exposed();
+            secret_outputs = sealed.take::<JsonMap>(Slot::Outputs)?.unwrap_or_default();
+            stored_answers = sealed.take::<Answers>(Slot::Answers)?.unwrap_or_default().into_exposed();
         }
         let mut redactor = Redactor::default();
         redactor.learn_inputs(&secrets);
@@ -87,6 +92,7 @@ impl<'a> Run<'a> {
             facts: Facts::default(),
             redactor,
             referred: Vec::new(),
+            turn: None,
         })
     }
 
@@ -123,17 +129,19 @@ impl<'a> Run<'a> {
         ledger: Option<&Ledger<'_>>,
         action: Action,
     ) -> Result<Lesson, StepError> {
-        let engine = |object: &Object| self.worker.engine(object.is_kubernetes());
+        let engine = |object: &Object| self.engine(object.is_kubernetes());
         Ok(match (action, ledger) {
             (Action::Observe(item), _) => {
-                Lesson::Observed(item.key(), engine(&item.object).observe(context, &item).await)
+                let seen = engine(&item.object).and_then(|engine| engine.observe(context, &item)).await;
+                Lesson::Observed(item.key(), seen)
             }
             (Action::Survey(want), _) => {
-                let survey = engine(&want.object).survey(context, &want).await;
+                let survey = engine(&want.object).and_then(|engine| engine.survey(context, &want)).await;
                 Lesson::Surveyed(want.digest, survey)
             }
             (Action::Preview { resource, want }, _) => {
-                let changes = engine(&want.object).preview(context, &resource, &want).await;
+                let changes =
+                    engine(&want.object).and_then(|engine| engine.preview(context, &resource, &want)).await;
                 Lesson::Previewed(want.digest, changes)
             }
             (Action::LookUp(lookup), _) => {
@@ -157,14 +165,26 @@ impl<'a> Run<'a> {
                 let begun = Item { removing: item.removing || how != Removal::Disarm, ..item.clone() };
                 match ledger.condemn(&begun, &condemned).await? {
                     Ok(()) => {
-                        let seen = engine(&begun.object).remove(context, &begun, how).await;
+                        let seen = engine(&begun.object)
+                            .and_then(|engine| engine.remove(context, &begun, how))
+                            .await;
                         Lesson::Called(Box::new(begun), Call::Remove(how), seen)
                     }
                     Err(in_use) => Lesson::Called(Box::new(item), Call::Remove(how), Err(in_use)),
                 }
             }
-            (Action::Write { .. } | Action::Remove { .. }, None) => return Err(StepError::Restless),
+            (Action::Write { .. } | Action::Remove { .. }, None) => return Err(StepError::ChangeInPlan),
         })
+    }
+
+    /// Fails if it is ARM that is wanted, and not this step's turn.
+    pub(super) async fn engine(&self, kubernetes: bool) -> Result<&dyn Engine, Fault> {
+        if kubernetes {
+            return Ok(self.worker.kubernetes.as_ref());
+        } else if let Some(turn) = &self.turn {
+            turn.take(&self.worker.budget).await?;
+        }
+        Ok(self.worker.arm.as_ref())
     }
 
     async fn write(
@@ -177,8 +197,9 @@ impl<'a> Run<'a> {
     ) -> Result<Lesson, StepError> {
         ledger.confirm().await?;
         let before = self.facts.observations.get(&item.key()).and_then(|seen| seen.as_ref().ok());
-        let engine = self.worker.engine(item.object.is_kubernetes());
-        let seen = engine.write(context, &item, before.unwrap_or(&Observation::Absent), want, how).await;
+        let before = before.unwrap_or(&Observation::Absent);
+        let engine = self.engine(item.object.is_kubernetes());
+        let seen = engine.and_then(|engine| engine.write(context, &item, before, want, how)).await;
         if let Ok(seen) = &seen {
             let again = how == Write::Wake && item.written_by == Some(self.mandate.operation);
             item.attempts = if again { item.attempts + 1 } else { 0 };

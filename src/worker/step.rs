@@ -1,13 +1,11 @@
 //! One step for one instance.
 
-use std::time::Duration;
-
 use serde_json::json;
 use tracing::Instrument;
 
-use super::{StepError, Worker, finish::Ending, ledger::Ledger, pace, place::Placed, run::Run};
+use super::{StepError, Worker, finish::Ending, ledger::Ledger, pace, place::Placed, run::Run, turn::Turn};
 use crate::{
-    blueprint::{Blueprint, Inputs},
+    blueprint::{Blueprint, DEFAULT_TIMEOUT, Inputs},
     model::{
         Fault, FaultKind, Identity, Instance, InstanceId, NewEvent, Operation, OperationKind, Origin, Phase,
         Secret, SecretInputs, Spec,
@@ -17,9 +15,6 @@ use crate::{
     store::{self, Lease, Next},
     telemetry,
 };
-
-/// Holds a deletion to a deadline even if its blueprint can no longer be compiled.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 
 impl Worker {
     pub(super) async fn step(&self, lease: &Lease, id: InstanceId) -> Result<Next, StepError> {
@@ -41,7 +36,9 @@ impl Worker {
         let mandate = Mandate::new(&instance, &operation);
         let id = instance.identity.id;
         let mut run = Run::load(self, &mandate, Some(id), id.0).await?;
+        run.turn = Turn::new(&instance, &mandate, lease);
         let blueprint = self.service.blueprint(&instance.blueprint, &instance.spec.version).await;
+        // A deletion has a deadline even if its blueprint can no longer be compiled.
         let timeout = blueprint.as_ref().map_or(DEFAULT_TIMEOUT, |blueprint| blueprint.timeout());
 
         let report = if instance.status.phase == Phase::Deleting {
@@ -78,7 +75,8 @@ impl Worker {
     ) -> Result<Report, StepError> {
         let context = self.context(&instance.identity, &instance.placement, instance.generation);
         let ledger = Ledger { store: &self.store, lease, instance };
-        run.drive(&context, Some(&ledger), goal, plan::decide).await
+        let report = run.drive(&context, Some(&ledger), goal, plan::decide).await?;
+        Ok(if run.turn.as_ref().is_some_and(Turn::was_refused) { report.put_off() } else { report })
     }
 
     /// Commits the variant, the cluster's UID and the hold on the namespace, before anything depends on them.
@@ -124,8 +122,7 @@ impl Worker {
         spec: &Spec,
         secrets: &SecretInputs,
     ) -> Request<'a> {
-        let subject =
-            Subject { blueprint: blueprint.name(), variant: Some(placed.variant.name()), identity, spec };
+        let subject = Subject { blueprint: blueprint.name(), variant: placed.variant.name(), identity, spec };
         Request {
             blueprint,
             variant: placed.variant,

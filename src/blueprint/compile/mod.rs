@@ -29,7 +29,7 @@ use crate::model::{JsonMap, Violation, pointer_to};
 
 /// SemVer sets no limit, but a version is part of URLs and of a key in Postgres.
 const MAX_VERSION_LENGTH: usize = 128;
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 const MAX_VARIANTS: usize = 16;
 /// Of each of: variables, generated secrets, and a variant's resources and outputs.
 const MAX_PARTS: usize = 256;

@@ -66,6 +66,7 @@ pub async fn run(config: &Config, request: Request, json: bool) -> anyhow::Resul
         generation: 1,
         placement,
         extra_kinds: Vec::new(),
+        memory: Default::default(),
     };
     let engines = Engines::new(config, store.installation())?;
     let smoke = Smoke { context, location, timeout, interrupted: shutdown_token()? };

@@ -40,6 +40,13 @@ impl Bucket {
         1.0 - self.per_second() * LONGEST_WAIT.as_secs_f64()
     }
 
+    pub fn used_up(self, subscription: &str) -> Fault {
+        Fault::transient(
+            "Throttled",
+            format!("ARM's limit on {self} in subscription {subscription} is used up for now"),
+        )
+    }
+
     /// How long a bucket takes to fill from `tokens` to `wanted`.
     pub fn time_to(self, tokens: f64, wanted: f64) -> Duration {
         Duration::try_from_secs_f64((wanted - tokens) / self.per_second()).unwrap_or_default()

@@ -66,6 +66,10 @@ impl Kubernetes {
         Self { clusters: clusters.collect(), credential_names: credentials.map(Into::into).collect() }
     }
 
+    pub async fn uid(&self, cluster: &str) -> Result<String, Fault> {
+        self.cluster(cluster)?.uid(RECENT).await.map_err(|error| error.into_fault(cluster))
+    }
+
     /// What the cluster is, and what it serves at this moment: a variant chosen for lack of a kind is never changed.
     pub async fn profile(&self, cluster: &str) -> Result<ClusterProfile, Fault> {
         let cluster = self.cluster(cluster)?;

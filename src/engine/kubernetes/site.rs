@@ -103,20 +103,24 @@ impl Site<'_> {
         namespace: &str,
         name: &str,
     ) -> Result<Option<Value>, Fault> {
-        self.cluster.get(resource, namespace, name).await.map_err(|error| self.fault(error))
+        let object = self.cluster.get(resource, namespace, name).await.map_err(|error| self.fault(error))?;
+        self.context.memory.note(format!("{}/{name}", resource.collection(namespace)), object.clone());
+        Ok(object)
+    }
+
+    /// As this step last read it, unless it has written it since. That is enough for a guard, as each write has its precondition.
+    pub async fn recall(&self, resource: &Resource, name: &str) -> Result<Option<Value>, Fault> {
+        match self.context.memory.recall(&format!("{}/{name}", resource.collection(self.namespace()))) {
+            Some(object) => Ok(object),
+            None => self.get(resource, name).await,
+        }
     }
 
     /// An object of a kind at any version. None also if the kind is not served, so it proves no absence.
-    pub async fn peek(
-        &self,
-        group: &str,
-        kind: &str,
-        namespace: &str,
-        name: &str,
-    ) -> Result<Option<Value>, Fault> {
+    pub async fn peek(&self, group: &str, kind: &str, name: &str) -> Result<Option<Value>, Fault> {
         let found = self.cluster.find(|discovery| discovery.any_version(group, kind)).await;
         match found.map_err(|error| self.fault(error))? {
-            Some(resource) => self.get_in(&resource, namespace, name).await,
+            Some(resource) => self.recall(&resource, name).await,
             None => Ok(None),
         }
     }
@@ -135,6 +139,7 @@ impl Site<'_> {
         body: &Value,
         over: Option<&Value>,
     ) -> Result<Value, ApiError> {
+        self.context.memory.forget(&self.path(resource, body));
         let mut body = body.clone();
         match over {
             Some(live) => require_unchanged(&mut body, live),
@@ -166,6 +171,7 @@ impl Site<'_> {
         live: &Value,
         mut patch: Value,
     ) -> Result<Value, ApiError> {
+        self.context.memory.forget(&self.path(resource, live));
         require_unchanged(&mut patch, live);
         let path = format!("{}?fieldManager={FIELD_MANAGER}", self.path(resource, live));
         Ok(self.cluster.call(Call::merge(&resource.kind, path, &patch)).await?.body)
@@ -173,6 +179,7 @@ impl Site<'_> {
 
     /// Deletes `live`, if that is still as it was seen, and so still has the policy that was seen.
     pub async fn delete(&self, resource: &Resource, live: &Value, propagation: &str) -> Result<(), ApiError> {
+        self.context.memory.forget(&self.path(resource, live));
         let preconditions =
             json!({ "uid": live.uid(), "resourceVersion": live["metadata"]["resourceVersion"] });
         let options = json!({ "preconditions": preconditions, "propagationPolicy": propagation });

@@ -21,7 +21,7 @@ pub async fn survey(site: &Site<'_>, want: &Want) -> Result<Survey, Fault> {
     let ((), (), live, place) = tokio::try_join!(
         rules::secrets::check_manifest(site, &prepared),
         rules::credentials::check(site, &prepared),
-        site.get(resource, body.name()),
+        site.recall(resource, body.name()),
         place(site, &prepared),
     )?;
     if let Some(live) = &live {
@@ -96,8 +96,7 @@ async fn place_of(
     kind: &str,
     name: &str,
 ) -> Result<Place, Fault> {
-    let found =
-        if is_object_name(name) { site.peek(group, kind, site.namespace(), name).await? } else { None };
+    let found = if is_object_name(name) { site.peek(group, kind, name).await? } else { None };
     let Some(object) = found else { return Ok(Place::default()) };
     let address = Object::Kubernetes {
         api_version: object.text("/apiVersion").into(),

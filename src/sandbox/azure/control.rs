@@ -73,6 +73,11 @@ impl World {
         self.controlling(subscription, |control| control.log.iter().cloned().collect())
     }
 
+    /// As [`Self::requests`], and forgets them.
+    pub fn take_requests(&self, subscription: &str) -> Vec<LoggedRequest> {
+        self.controlling(subscription, |control| std::mem::take(&mut control.log).into())
+    }
+
     pub fn clear_requests(&self, subscription: &str) {
         self.controlling(subscription, |control| control.log.clear());
     }

@@ -79,12 +79,16 @@ impl Disk {
     }
 
     pub async fn keep_saving(self, world: World) {
+        let mut pause = SAVE_INTERVAL;
         loop {
-            tokio::time::sleep(SAVE_INTERVAL).await;
+            tokio::time::sleep(pause).await;
+            let started = std::time::Instant::now();
             let (disk, world) = (self.clone(), world.clone());
             if tokio::task::spawn_blocking(move || disk.save_changes(&world)).await.is_err() {
                 return;
             }
+            // A large subscription is saved less often, so that saving takes little of the machine.
+            pause = SAVE_INTERVAL.max(started.elapsed() * 50);
         }
     }
 

@@ -5,7 +5,7 @@ use sqlx::{Row, postgres::PgRow};
 use super::{Audience, Slice, Sql, push_equals, push_limit};
 use crate::{
     model::{InstanceId, Operation, OperationId, OperationKind, OperationStatus, Spec, Timestamp},
-    store::{Db, Result, json, json_text, operations::operation_from},
+    store::{Db, Result, Write, json, json_text, operations::operation_from},
 };
 
 #[derive(Debug, Default)]
@@ -84,7 +84,8 @@ impl Db {
     }
 
     pub async fn insert_revision(&mut self, instance: InstanceId, revision: &Revision) -> Result<()> {
-        sqlx::query(
+        let write = Write::to(
+            "revisions",
             "INSERT INTO revisions (instance_id, generation, spec, operation_id, actor, created_at)
              VALUES ($1, $2, $3::json, $4, $5, $6)",
         )
@@ -93,10 +94,8 @@ impl Db {
         .bind(json_text(&revision.spec)?)
         .bind(revision.operation_id.0)
         .bind(&revision.actor)
-        .bind(revision.created_at)
-        .execute(self.conn())
-        .await?;
-        Ok(())
+        .bind(revision.created_at);
+        self.write(write).await
     }
 
     pub async fn revision(&mut self, instance: InstanceId, generation: i64) -> Result<Option<Revision>> {

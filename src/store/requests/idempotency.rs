@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::Row;
 
-use crate::store::{Db, Result, json, json_text};
+use crate::store::{Db, Result, Write, json, json_text};
 
 #[derive(Debug)]
 pub enum Remembered<T> {
@@ -43,15 +43,14 @@ impl Db {
         answer: &(impl Serialize + Sync),
     ) -> Result<()> {
         let fingerprint = self.store.keyring().fingerprints(request).next().map(|(_, bytes)| bytes);
-        sqlx::query(
+        let write = Write::to(
+            "idempotency_keys",
             "INSERT INTO idempotency_keys (actor, key, fingerprint, response) VALUES ($1, $2, $3, $4::json)",
         )
         .bind(actor)
         .bind(key)
         .bind(fingerprint)
-        .bind(json_text(answer)?)
-        .execute(self.conn())
-        .await?;
-        Ok(())
+        .bind(json_text(answer)?);
+        self.write(write).await
     }
 }

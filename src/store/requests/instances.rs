@@ -110,6 +110,9 @@ impl Db {
         sql.push(" LEFT JOIN (");
         push_select(&mut sql, audience, "'[]'::json AS resources");
         filter.push(&mut sql);
+        if filter.project.is_none() {
+            audience.push_among_own_projects(&mut sql);
+        }
         if let Some(after) = after {
             push_key(&mut sql, ">", after);
         }

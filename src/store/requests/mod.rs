@@ -45,11 +45,25 @@ impl Audience<'_> {
             return;
         };
         sql.push("EXISTS (SELECT FROM project_viewers v WHERE v.principal = ANY(")
-            .push_bind(caller.principals().map(|principal| principal.as_str()).collect::<Vec<_>>())
+            .push_bind(principals(caller))
             .push(format_args!(
                 ") AND v.project_id = {project_id} AND (v.environment = {environment}) IS NOT FALSE)"
             ));
     }
+
+    /// Says again part of what [`Self::push_sees`] does, in a form that lets an index skip other projects.
+    fn push_among_own_projects(self, sql: &mut Sql) {
+        if let Self::Member(caller) = self {
+            sql.push(" AND project = ANY(ARRAY(SELECT p.name FROM project_viewers v")
+                .push(" JOIN projects p ON p.id = v.project_id WHERE v.principal = ANY(")
+                .push_bind(principals(caller))
+                .push(")))");
+        }
+    }
+}
+
+fn principals(caller: &Caller) -> Vec<&str> {
+    caller.principals().map(|principal| principal.as_str()).collect()
 }
 
 /// The start of a list, and whether it goes on.

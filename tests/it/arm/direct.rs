@@ -59,6 +59,7 @@ impl Direct {
             generation: 1,
             placement: Placement { cluster: None, subscription },
             extra_kinds: Vec::new(),
+            memory: Default::default(),
         };
         Self { arm, context }
     }

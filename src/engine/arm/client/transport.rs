@@ -82,7 +82,7 @@ impl Transport {
                 metrics::arm_throttled(&self.name, "budget");
                 // Spread out, or all that were refused come back in the same instant.
                 let jitter = Duration::from_millis(rand::random_range(0..1000));
-                Err(self.throttled(bucket).after(retry_after + jitter))
+                Err(bucket.used_up(&self.subscription).after(retry_after + jitter))
             }
         }
     }
@@ -148,18 +148,12 @@ impl Transport {
         // Providers also answer 429 about one busy resource, which is no reason to stop all others.
         if answer.has_code(SUBSCRIPTION_THROTTLED) {
             self.budget.block(&self.subscription, bucket, delay).await?;
-            Err(self.throttled(bucket).after(delay))
+            Err(bucket.used_up(&self.subscription).after(delay))
         } else if answer.has_code(&["ResourceRequestsThrottled"]) {
             Err(Fault::transient("Throttled", answer.fault().detail).after(delay))
         } else {
             Err(answer.fault())
         }
-    }
-
-    fn throttled(&self, bucket: Bucket) -> Fault {
-        let detail =
-            format!("ARM's limit on {bucket} in subscription {} is used up for now", self.subscription);
-        Fault::transient("Throttled", detail)
     }
 }
 

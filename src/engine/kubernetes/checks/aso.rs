@@ -1,5 +1,7 @@
 //! Which ASO a cluster runs, and whether it will serve the environment.
 
+use std::time::Instant;
+
 use http::header;
 use itertools::Itertools;
 use serde_json::Value;
@@ -111,7 +113,8 @@ pub(super) async fn check(
         findings.push(if placement.namespace.is_empty() && placement.aso_credential.is_some() {
             needs_project("aso.credential")
         } else {
-            let judgement = credentials::judge_aso(cluster, placement, inspection.subscription()).await;
+            let judgement =
+                credentials::judge_aso(cluster, placement, inspection.subscription(), Instant::now()).await;
             inspection.judged("aso.credential", true, judgement)
         });
     }

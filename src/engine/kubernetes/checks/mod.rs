@@ -6,7 +6,7 @@ mod aso;
 mod permissions;
 mod variants;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use super::{
     cluster::{ApiError, Cluster, Discovery, RECENT},
@@ -123,6 +123,7 @@ impl Inspection<'_> {
                     self.placement,
                     self.subscription(),
                     namespaced,
+                    Instant::now(),
                 );
                 self.judged("crossplane.providerConfig", is_configured, judgement.await)
             });
@@ -181,9 +182,11 @@ impl Inspection<'_> {
                 "Run `clusterctl init --infrastructure azure`, or remove `capz` from the environment.",
             ),
             (true, true) if self.placement.namespace.is_empty() => needs_project(CHECK),
-            (true, _) => {
-                self.judged(CHECK, is_configured, credentials::judge_capz(self.cluster, self.placement).await)
-            }
+            (true, _) => self.judged(
+                CHECK,
+                is_configured,
+                credentials::judge_capz(self.cluster, self.placement, Instant::now()).await,
+            ),
         }]
     }
 }

@@ -12,7 +12,7 @@ mod watch;
 use std::{
     collections::{HashMap, HashSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 pub use client::{Answer, Call};
@@ -50,6 +50,8 @@ pub struct Cluster {
     first_connection: tokio::sync::Mutex<()>,
     uid: Fresh<String>,
     discovery: Fresh<Arc<Discovery>>,
+    /// By path.
+    credentials: Mutex<HashMap<String, Arc<Fresh<Option<Value>>>>>,
     /// By group and kind.
     watches: Mutex<HashMap<(String, String), Arc<Watch>>>,
 }
@@ -88,6 +90,7 @@ impl Cluster {
             first_connection: Default::default(),
             uid: Fresh::default(),
             discovery: Fresh::default(),
+            credentials: Mutex::default(),
             watches: Mutex::default(),
         })
     }
@@ -122,6 +125,20 @@ impl Cluster {
         }
     }
 
+    /// As [`Self::get`], for the few objects that every instance reads. One answer serves all who began to
+    /// need it before it was asked for, which for this caller was at `since`.
+    pub async fn credential(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        name: &str,
+        since: Instant,
+    ) -> Result<Option<Value>, ApiError> {
+        let path = format!("{}/{name}", resource.collection(namespace));
+        let shared = lock(&self.credentials).entry(path).or_default().clone();
+        shared.get(since.elapsed(), |_| self.get(resource, namespace, name)).await
+    }
+
     /// The objects across the cluster that match `query`, such as `labelSelector=a`.
     pub async fn list(&self, resource: &Resource, query: &str) -> Result<Vec<Value>, ApiError> {
         let call = Call::get(&resource.kind, format!("{}?{query}", resource.collection("")));
@@ -151,9 +168,18 @@ impl Cluster {
         &self,
         pick: impl Fn(&Discovery) -> Option<&Resource>,
     ) -> Result<Option<Resource>, ApiError> {
+        self.find_since(Instant::now(), pick).await
+    }
+
+    /// As [`Self::find`], but content with a lack that the cluster has reported after `since`.
+    pub async fn find_since(
+        &self,
+        since: Instant,
+        pick: impl Fn(&Discovery) -> Option<&Resource>,
+    ) -> Result<Option<Resource>, ApiError> {
         match pick(&*self.discovery(SERVED_FOR).await?) {
             Some(resource) => Ok(Some(resource.clone())),
-            None => Ok(pick(&*self.discovery(Duration::ZERO).await?).cloned()),
+            None => Ok(pick(&*self.discovery(since.elapsed()).await?).cloned()),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Writes and `sutler doctor` judge by the same functions, so that they cannot disagree.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -78,27 +78,34 @@ pub async fn check(site: &Site<'_>, Prepared { resource, family, .. }: &Prepared
 
 pub async fn check_for(site: &Site<'_>, resource: &Resource) -> Result<(), Fault> {
     let (cluster, placement, subscription) = (site.cluster, site.placement, site.subscription());
+    let since = site.context.memory.began();
     let judgement = match Family::of(resource) {
-        Family::Aso => judge_aso(cluster, placement, subscription).await,
+        Family::Aso => judge_aso(cluster, placement, subscription, since).await,
         Family::Managed if crossplane::is_azure_group(resource.group()) => {
-            judge_crossplane(cluster, placement, subscription, resource.namespaced).await
+            judge_crossplane(cluster, placement, subscription, resource.namespaced, since).await
         }
-        Family::Capz => judge_capz(cluster, placement).await,
+        Family::Capz => judge_capz(cluster, placement, since).await,
         _ => return Ok(()),
     };
     Ok(judgement.map_err(|error| site.fault(error))?.map(drop)?)
 }
 
+/// Each judge reads nothing that is older than `since`.
 pub async fn judge_aso(
     cluster: &Cluster,
     placement: &ClusterPlacement,
     subscription: Option<&str>,
+    since: Instant,
 ) -> Result<Judgement, ApiError> {
     let (secrets, namespace) = (Resource::core("Secret"), &placement.namespace);
     // In global scope too, ASO prefers the namespace's credential if there is one.
     let name = placement.aso_credential.as_deref().unwrap_or(AsoSettings::NAMESPACE_CREDENTIAL);
     let source = format!("Secret {namespace}/{name}");
-    let local = if namespace.is_empty() { None } else { cluster.get(&secrets, namespace, name).await? };
+    let local = if namespace.is_empty() {
+        None
+    } else {
+        cluster.credential(&secrets, namespace, name, since).await?
+    };
     Ok(match local {
         Some(secret) => {
             judge_aso_secret(&secret, &source, subscription, &format!("Give it {}", ASO_KEYS.join(", ")))
@@ -141,11 +148,12 @@ pub async fn provider_config(
     cluster: &Cluster,
     placement: &ClusterPlacement,
     namespaced: bool,
+    since: Instant,
 ) -> Result<Option<Value>, ApiError> {
     let (kind, name) = crossplane::provider_config(placement, namespaced);
     let group = if namespaced { "azure.m.upbound.io" } else { "azure.upbound.io" };
-    match cluster.find(|discovery| discovery.any_version(group, kind)).await? {
-        Some(resource) => cluster.get(&resource, &placement.namespace, name).await,
+    match cluster.find_since(since, |discovery| discovery.any_version(group, kind)).await? {
+        Some(resource) => cluster.credential(&resource, &placement.namespace, name, since).await,
         None => Ok(None),
     }
 }
@@ -155,10 +163,11 @@ pub async fn judge_crossplane(
     placement: &ClusterPlacement,
     subscription: Option<&str>,
     namespaced: bool,
+    since: Instant,
 ) -> Result<Judgement, ApiError> {
     let (kind, name) = crossplane::provider_config(placement, namespaced);
     let source = format!("{kind} {name}");
-    let Some(config) = provider_config(cluster, placement, namespaced).await? else {
+    let Some(config) = provider_config(cluster, placement, namespaced, since).await? else {
         let remedy = "Create it, or name another in the environment's crossplane.providerConfigRef";
         return Ok(missing(format!("Crossplane's {source} does not exist"), remedy));
     };
@@ -176,7 +185,7 @@ pub async fn judge_crossplane(
     let source = format!("{source}, through Secret {namespace}/{name},");
     let remedy =
         format!("Put JSON with clientId, clientSecret, subscriptionId and tenantId under its key {key}");
-    let Some(secret) = cluster.get(&Resource::core("Secret"), namespace, name).await? else {
+    let Some(secret) = cluster.credential(&Resource::core("Secret"), namespace, name, since).await? else {
         return Ok(missing(
             format!("Secret {namespace}/{name}, which Crossplane signs in with, does not exist"),
             remedy,
@@ -190,16 +199,28 @@ pub async fn judge_crossplane(
     })
 }
 
-pub async fn judge_capz(cluster: &Cluster, placement: &ClusterPlacement) -> Result<Judgement, ApiError> {
+pub async fn capz_identity(
+    cluster: &Cluster,
+    placement: &ClusterPlacement,
+    since: Instant,
+) -> Result<Option<Value>, ApiError> {
+    let Some((namespace, name)) = capz::identity(placement) else { return Ok(None) };
+    match cluster.find_since(since, |discovery| discovery.any_version(capz::GROUP, capz::IDENTITY)).await? {
+        Some(resource) => cluster.credential(&resource, namespace, name, since).await,
+        None => Ok(None),
+    }
+}
+
+pub async fn judge_capz(
+    cluster: &Cluster,
+    placement: &ClusterPlacement,
+    since: Instant,
+) -> Result<Judgement, ApiError> {
     let Some((namespace, name)) = capz::identity(placement) else {
         return Ok(missing("The environment names no identity for CAPZ".into(), "Set its capz.identityRef"));
     };
     let source = format!("{} {namespace}/{name}", capz::IDENTITY);
-    let identity = match cluster.find(|discovery| discovery.any_version(capz::GROUP, capz::IDENTITY)).await? {
-        Some(resource) => cluster.get(&resource, namespace, name).await?,
-        None => None,
-    };
-    let Some(identity) = identity else {
+    let Some(identity) = capz_identity(cluster, placement, since).await? else {
         let remedy = "Create it, or name another in the environment's capz.identityRef";
         return Ok(missing(format!("{source} does not exist"), remedy));
     };
@@ -236,13 +257,18 @@ pub async fn provide_aso(site: &Site<'_>) -> Result<(), Fault> {
     for (key, value) in ASO_KEYS.into_iter().zip(values).chain([("AUTH_MODE", "workloadidentity")]) {
         body.set(&["data", key], BASE64_STANDARD.encode(value));
     }
-    let live = site.get(&secrets, name).await?;
     let is_outdated = |live: &Value| {
         live.label(marks::INSTALLATION) == body.label(marks::INSTALLATION)
             && live["data"][SUBSCRIPTION_KEY] == body["data"][SUBSCRIPTION_KEY]
             && ASO_KEYS.iter().any(|key| live["data"][key] != body["data"][key])
             && live.annotation(WRITTEN_FOR).and_then(|id| id.parse().ok()) <= Some(instance)
     };
+    let shared = site.cluster.credential(&secrets, site.namespace(), name, site.context.memory.began()).await;
+    if !shared.map_err(|error| site.fault(error))?.as_ref().is_none_or(is_outdated) {
+        return Ok(());
+    }
+    // Since that was read, this step or another may have written it.
+    let live = site.get(&secrets, name).await?;
     if !live.as_ref().is_none_or(is_outdated) {
         return Ok(());
     }
@@ -250,7 +276,7 @@ pub async fn provide_aso(site: &Site<'_>) -> Result<(), Fault> {
         Ok(_) => Ok(()),
         // Another instance was quicker, and what it wrote must pass the same check.
         Err(ApiError::Conflict) => {
-            let judgement = judge_aso(site.cluster, site.placement, Some(subscription)).await;
+            let judgement = judge_aso(site.cluster, site.placement, Some(subscription), Instant::now()).await;
             Ok(judgement.map_err(|error| site.fault(error))?.map(drop)?)
         }
         Err(error) => Err(site.fault(error)),

@@ -9,7 +9,7 @@ use super::{Prepared, credentials, kinds};
 use crate::{
     engine::kubernetes::{
         cluster::Resource,
-        family::{Family, capz},
+        family::Family,
         fields::{Fields, Nested, is_object_name, spec_fields},
         marks,
         site::Site,
@@ -106,18 +106,19 @@ async fn refuse_credentials(site: &Site<'_>, names: &[&str]) -> Result<(), Fault
 
 /// The Secrets in the instance's namespace that its provider configs and its CAPZ identity sign in with.
 async fn referenced_credentials(site: &Site<'_>) -> Result<Vec<String>, Fault> {
-    let mut references = Vec::new();
-    for namespaced in [true, false] {
-        let config = credentials::provider_config(site.cluster, site.placement, namespaced).await;
-        let config = config.map_err(|error| site.fault(error))?;
-        references.extend(config.map(|config| config["spec"]["credentials"]["secretRef"].clone()));
-    }
-    if let Some((namespace, name)) = capz::identity(site.placement) {
-        let identity = site.peek(capz::GROUP, capz::IDENTITY, namespace, name).await?;
-        references.extend(identity.map(|identity| identity["spec"]["clientSecret"].clone()));
-    }
+    let (cluster, placement, since) = (site.cluster, site.placement, site.context.memory.began());
+    let holders = tokio::try_join!(
+        credentials::provider_config(cluster, placement, true, since),
+        credentials::provider_config(cluster, placement, false, since),
+        credentials::capz_identity(cluster, placement, since),
+    );
+    let (namespaced, cluster_scoped, identity) = holders.map_err(|error| site.fault(error))?;
+    let configs = [&namespaced, &cluster_scoped].into_iter().flatten();
+    let references = configs
+        .map(|config| &config["spec"]["credentials"]["secretRef"])
+        .chain(identity.iter().map(|identity| &identity["spec"]["clientSecret"]));
     let is_here = |reference: &&Value| ["", site.namespace()].contains(&reference.text("/namespace"));
-    Ok(references.iter().filter(is_here).map(|reference| reference.text("/name").to_owned()).collect())
+    Ok(references.filter(is_here).map(|reference| reference.text("/name").to_owned()).collect())
 }
 
 pub async fn check_readable(site: &Site<'_>, secret: &Value) -> Result<(), Fault> {
@@ -155,7 +156,7 @@ async fn is_produced(site: &Site<'_>, secret: &Value) -> Result<bool, Fault> {
             let Some(resource) = found.map_err(|error| site.fault(error))?.filter(is_allowed) else {
                 continue;
             };
-            let owner = site.get(&resource, reference.text("/name")).await?;
+            let owner = site.recall(&resource, reference.text("/name")).await?;
             // An ASO object's own owner is its parent in Azure, which did not produce it.
             let passes_on = |owner: &Value| Family::of(&resource) != Family::Aso || site.owns(owner);
             objects.extend(owner.filter(|owner| reference["uid"] == owner.uid() && passes_on(owner)));

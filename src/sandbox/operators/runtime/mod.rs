@@ -13,7 +13,10 @@ use std::{
     time::Duration,
 };
 
-use tokio::{sync::Notify, time::Instant};
+use tokio::{
+    sync::{Notify, Semaphore},
+    time::Instant,
+};
 use tokio_util::sync::CancellationToken;
 
 use self::reconcile::Memory;
@@ -27,14 +30,24 @@ use crate::sandbox::{
     kubernetes::{Address, Kube, status_code},
 };
 
+/// How many objects are reconciled at once. Each needs a connection to the API server.
+const WORKERS: usize = 16;
+
 pub fn start(kube: Kube, world: World, stop: CancellationToken) {
-    watches::start(&Arc::new(Runtime { kube, world, stop, state: Mutex::default() }));
+    watches::start(&Arc::new(Runtime {
+        kube,
+        world,
+        stop,
+        workers: Semaphore::new(WORKERS),
+        state: Mutex::default(),
+    }));
 }
 
 struct Runtime {
     kube: Kube,
     world: World,
     stop: CancellationToken,
+    workers: Semaphore,
     state: Mutex<State>,
 }
 
@@ -133,6 +146,7 @@ impl Runtime {
         let mut memory = Memory::default();
         let mut errors = 0;
         loop {
+            let worker = self.workers.acquire().await;
             let Some(sighting) = self.state().slots.get(&key).map(|slot| slot.sighting.clone()) else {
                 return;
             };
@@ -155,6 +169,7 @@ impl Runtime {
                     Some(Instant::now() + Duration::from_millis(50 << errors.min(7)))
                 }
             };
+            drop(worker);
             match due {
                 Some(due) if tokio::time::timeout_at(due, wake.notified()).await.is_err() => memory.forget(),
                 Some(_) => {}

@@ -1,0 +1,97 @@
+//! How many requests a replica in the API role answers, against kube-apiserver and against Postgres alone.
+
+use anyhow::{Result, ensure};
+use http::Method;
+use serde_json::{Value, json};
+
+use crate::{
+    Options,
+    cluster::GROUPS,
+    load,
+    pgbench::Script,
+    report::{self, Repeats, Target::AtLeast, Unit::PerSecond},
+    rig::{Operators, Rig},
+    service::{Order, Replica},
+};
+
+/// How many instances, and how many objects, the reads go round.
+const READ: usize = 100;
+const ORDER: Order = Order::THROUGH_ASO;
+
+pub async fn measure(options: &Options) -> Result<()> {
+    let mut rig = Rig::start(options, Operators::Simulated).await?;
+    Replica::start(&rig, "all").await?.provision(ORDER, "ready", READ).await?;
+    rig.sandbox.stop_operators().await?;
+    let namespace = json!({ "metadata": { "name": "portal" } });
+    rig.cluster.api.send_json(Method::POST, "/api/v1/namespaces", &namespace).await?;
+    let objects = GROUPS.replace("demo-dev", "portal");
+    let sutler = Replica::start(&rig, "api").await?;
+    reads(options, &rig, &sutler, &objects).await?;
+    writes(options, &rig, &sutler, &objects).await
+}
+
+async fn reads(options: &Options, rig: &Rig, sutler: &Replica, objects: &str) -> Result<()> {
+    let kube = &rig.cluster.api;
+    load::each(0..READ, async |n| rig.cluster.apply(objects, &object(&format!("ready-{n}"))).await).await?;
+    let (own_list, their_list) =
+        ("/v1/instances?project=demo&environment=dev&limit=50", format!("{objects}?limit=50"));
+    for page in [sutler.api.get_json(own_list).await?, kube.get_json(&their_list).await?] {
+        ensure!(page["items"].as_array().map(Vec::len) == Some(50), "a page does not have 50 items");
+    }
+
+    let [mut get, mut kube_get, mut floor, mut list, mut kube_list]: [Repeats; 5] = Default::default();
+    for _ in 0..options.repeats {
+        let name = |n| format!("ready-{}", n % READ);
+        get.push(load::sustain(async |n| sutler.api.get(&ORDER.path(&name(n))).await).await?.rate());
+        kube_get
+            .push(load::sustain(async |n| kube.get(&format!("{objects}/{}", name(n))).await).await?.rate());
+        floor.push(Script::read("ready", READ).rate(rig).await?);
+        list.push(load::sustain(async |_| sutler.api.get(own_list).await).await?.rate());
+        kube_list.push(load::sustain(async |_| kube.get(&their_list).await).await?.rate());
+    }
+    let work = "GET an instance";
+    report::compare(work, PerSecond, get.median(), ("kube-apiserver GET", kube_get.median()), AtLeast(5.0));
+    report::compare(work, PerSecond, get.median(), ("pgbench", floor.median()), AtLeast(1.0 / 3.0));
+    let baseline = ("kube-apiserver LIST", kube_list.median());
+    report::compare("List 50", PerSecond, list.median(), baseline, AtLeast(8.0));
+    Ok(())
+}
+
+async fn writes(options: &Options, rig: &Rig, sutler: &Replica, objects: &str) -> Result<()> {
+    sutler.ask(ORDER, "model").await?;
+    let [mut accept, mut post, mut apply, mut floor]: [Repeats; 4] = Default::default();
+    for run in 0..options.repeats {
+        accept
+            .push(load::sustain(async |n| sutler.ask(ORDER, &format!("new-{run}-{n}")).await).await?.rate());
+        floor.push(Script::commit_like(rig, "model", run).await?.rate(rig).await?);
+        let posted = async |n| {
+            rig.cluster.api.send_json(Method::POST, objects, &object(&format!("post-{run}-{n}"))).await
+        };
+        post.push(load::sustain(posted).await?.rate());
+        let applied = async |n| rig.cluster.apply(objects, &object(&format!("apply-{run}-{n}"))).await;
+        apply.push(load::sustain(applied).await?.rate());
+    }
+    let baselines =
+        [("kube-apiserver apply", apply, 3.0), ("kube-apiserver POST", post, 3.0), ("pgbench", floor, 0.5)];
+    for (name, theirs, least) in baselines {
+        report::compare(
+            "Accept an instance",
+            PerSecond,
+            accept.median(),
+            (name, theirs.median()),
+            AtLeast(least),
+        );
+    }
+    Ok(())
+}
+
+/// A custom resource of 1 KB.
+fn object(name: &str) -> Value {
+    let tags: Value = (0..12).map(|n| (format!("tag-{n:02}"), "x".repeat(60))).collect();
+    json!({
+        "apiVersion": "resources.azure.com/v1api20200601",
+        "kind": "ResourceGroup",
+        "metadata": { "name": name },
+        "spec": { "location": "westeurope", "tags": tags },
+    })
+}

@@ -1,0 +1,85 @@
+//! A fresh sandbox: Postgres with fsync on, kube-apiserver, and the simulated Azure and operators.
+
+use std::{net::Ipv4Addr, path::PathBuf, sync::LazyLock, time::Duration};
+
+use anyhow::{Context, Result};
+use http::Method;
+use serde_json::Value;
+use sqlx::{PgPool, postgres::PgPoolOptions};
+use sutler::{
+    blueprint::catalog,
+    sandbox::{self, Sandbox, settings::demo_project},
+};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+
+use crate::{Options, cluster::Cluster, http::Http, load, service::Replica};
+
+/// The simulators run here, apart from the client's thread.
+static SIMULATORS: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("a runtime starts"));
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operators {
+    Simulated,
+    Absent,
+}
+
+pub struct Rig {
+    pub cluster: Cluster,
+    pub database: PgPool,
+    pub sandbox: Sandbox,
+    dir: TempDir,
+}
+
+impl Rig {
+    /// With the built-in catalog, the project `demo`, and no replica running.
+    pub async fn start(options: &Options, operators: Operators) -> Result<Self> {
+        // The system's temporary folder may be in memory, where fsync costs nothing.
+        let dir = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        let settings = sandbox::Options {
+            dir: dir.path().join("sandbox"),
+            listen: (Ipv4Addr::LOCALHOST, sandbox::servers::free_port()?).into(),
+            crds: options.crds.clone(),
+            operators: operators == Operators::Simulated,
+            latency: Duration::ZERO,
+        };
+        let start = move || SIMULATORS.block_on(Sandbox::start(&settings));
+        let sandbox = tokio::task::spawn_blocking(start).await??;
+        let config = sandbox::files::read(&sandbox.config)?;
+        sandbox::files::write_private(&sandbox.config, format!("{config}\n{}\n", options.settings))?;
+        let cluster = Cluster::new(sandbox.cluster().context("the benchmark needs kube-apiserver")?)?;
+        let database = PgPoolOptions::new().max_connections(2).connect_lazy(&sandbox.database_url)?;
+        let rig = Self { cluster, database, sandbox, dir };
+
+        let replica = Replica::start(&rig, "api").await?;
+        for blueprint in catalog::built_in() {
+            let path = format!("/v1/blueprints/{}/versions/{}", blueprint.name(), blueprint.version());
+            rig.as_admin(&replica, &path, blueprint.document()).await?;
+        }
+        rig.add_project(&replica, "demo").await?;
+        Ok(rig)
+    }
+
+    pub async fn add_project(&self, replica: &Replica, name: &str) -> Result<()> {
+        self.as_admin(replica, &format!("/v1/projects/{name}"), &demo_project(["dev", "dev-arm"])).await
+    }
+
+    async fn as_admin(&self, replica: &Replica, path: &str, body: &Value) -> Result<()> {
+        let admin = Http::new(&replica.url, &self.sandbox.tokens.admin, None)?;
+        admin.send_json(Method::PUT, path, body).await.map(drop)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.dir.path().join(name)
+    }
+
+    pub async fn count(&self, query: &'static str) -> Result<i64> {
+        Ok(sqlx::query_scalar(query).fetch_one(&self.database).await?)
+    }
+
+    /// Waits until no job is due or being worked on.
+    pub async fn until_at_rest(&self) -> Result<()> {
+        let busy = "SELECT count(*) FROM queue WHERE lease IS NOT NULL OR run_at <= now()";
+        load::until("the queue is at rest", async || Ok(self.count(busy).await? == 0)).await
+    }
+}

@@ -1,0 +1,118 @@
+//! Whether reads and claims slow down as the database grows. Two databases take turns under the same load.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use sqlx::AssertSqlSafe;
+use sutler::{
+    model::Secret,
+    store::{Demand, Keyring, Next, Store},
+};
+
+use crate::{
+    Options,
+    http::Http,
+    load::{self, CONNECTIONS},
+    report::{self, Repeats, Target::AtMost, Unit::Milliseconds},
+    rig::{Operators, Rig},
+    service::{Order, Replica},
+};
+
+/// Each has as many instances as the others. The developer sees one, in the middle of the alphabet.
+const PROJECTS: usize = 100;
+/// Each is sent by an admin and by the developer. What each finds is spread thinly over the whole table.
+const FILTERS: [&str; 7] = [
+    "project=p050&environment=dev",
+    "environment=prod",
+    "blueprint=postgres",
+    "blueprint=storage-account&version=0.9.0",
+    "phase=Failed",
+    "label=team%3Dt7",
+    "",
+];
+/// Small, so that both sizes fill each page.
+const PAGE: usize = 10;
+
+struct Filled {
+    sutler: Replica,
+    admin: Http,
+    store: Store,
+    instances: usize,
+    _rig: Rig,
+}
+
+pub async fn measure(options: &Options) -> Result<()> {
+    let count = options.count(100_000);
+    let sizes = [Filled::new(options, count).await?, Filled::new(options, count / 10).await?];
+    let mut p99: [[Repeats; 2]; 3] = Default::default();
+    for _ in 0..options.repeats {
+        for (size, filled) in sizes.iter().enumerate() {
+            p99[0][size].push(load::sustain(async |n| filled.get(n).await).await?.p99());
+            p99[1][size].push(load::sustain(async |n| filled.list(n).await).await?.p99());
+            p99[2][size].push(load::sustain_timed(async |_| filled.claim().await).await?.p99());
+        }
+    }
+    for (work, [large, small]) in ["GET", "Filtered list", "Queue claim"].into_iter().zip(p99) {
+        let work = format!("{work} with {count} instances and {} events, p99", count * 10);
+        report::compare(
+            &work,
+            Milliseconds,
+            large.median(),
+            ("a tenth of the data", small.median()),
+            AtMost(1.5),
+        );
+    }
+    Ok(())
+}
+
+impl Filled {
+    /// Copies the rows of one real instance.
+    async fn new(options: &Options, instances: usize) -> Result<Self> {
+        let mut rig = Rig::start(options, Operators::Simulated).await?;
+        Replica::start(&rig, "all").await?.provision(Order::THROUGH_ASO, "model", 1).await?;
+        rig.sandbox.stop_operators().await?;
+        let fill = include_str!("fill.sql")
+            .replace(":instances", &instances.to_string())
+            .replace(":projects", &PROJECTS.to_string());
+        sqlx::raw_sql(AssertSqlSafe(fill)).execute(&rig.database).await?;
+        for settle in ["VACUUM ANALYZE", "CHECKPOINT"] {
+            sqlx::raw_sql(settle).execute(&rig.database).await?;
+        }
+        let sutler = Replica::start(&rig, "api").await?;
+        let admin = Http::new(&sutler.url, &rig.sandbox.tokens.admin, None)?;
+        // Claims read no secret, so any key will do.
+        let keyring = Keyring::new([("unused".to_owned(), Secret::new(rand::random()))])?;
+        let url = Secret::new(rig.sandbox.database_url.clone());
+        let store = Store::open(&url, u32::try_from(CONNECTIONS + 1).ok(), keyring).await?;
+        Ok(Self { sutler, admin, store, instances, _rig: rig })
+    }
+
+    /// Any instance at all, in an order that no cache can follow.
+    async fn get(&self, number: usize) -> Result<()> {
+        let n = number * 7919 % self.instances;
+        let project = format!("p{:03}", n % PROJECTS);
+        let environment = if (n / PROJECTS).is_multiple_of(50) { "prod" } else { "dev" };
+        let order = Order { project: &project, environment, ..Order::THROUGH_ASO };
+        self.admin.get(&order.path(&format!("copy-{n}"))).await.map(drop)
+    }
+
+    async fn list(&self, number: usize) -> Result<()> {
+        let (filter, is_admin) = (FILTERS[number / 2 % FILTERS.len()], number.is_multiple_of(2));
+        let caller = if is_admin { &self.admin } else { &self.sutler.api };
+        let page = caller.get(&format!("/v1/instances?limit={PAGE}&{filter}")).await?;
+        ensure!(!is_admin || !page.starts_with(br#"{"items":[]"#), "the filter {filter} found nothing");
+        Ok(())
+    }
+
+    /// Times one claim. The jobs then go back to the end of the backlog.
+    async fn claim(&self) -> Result<Duration> {
+        let mut db = self.store.connect().await?;
+        let demand = Demand { slots: 8, per_project: 8, running: &[], lease: Duration::from_secs(15) };
+        let (claimed, took) = load::timed(async { Ok(db.claim_jobs(demand).await?) }).await?;
+        ensure!(!claimed.leases.is_empty(), "a claim found no job in the backlog");
+        for lease in claimed.leases {
+            db.release(&lease, Next::Wait(Duration::ZERO)).await?;
+        }
+        Ok(took)
+    }
+}

@@ -1,0 +1,94 @@
+//! A `sutler serve` process, and what a developer asks of it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use http::Method;
+use nix::sys::signal::Signal;
+use serde_json::json;
+use sutler::sandbox::servers::{Launch, Process, free_port};
+
+use crate::{http::Http, load, rig::Rig};
+
+pub struct Replica {
+    pub url: String,
+    /// Signed in as a developer, so each request is checked against the project's members.
+    pub api: Http,
+    process: Process,
+}
+
+/// Where instances go, and of which blueprint.
+#[derive(Clone, Copy)]
+pub struct Order<'a> {
+    pub project: &'a str,
+    pub environment: &'a str,
+    pub blueprint: &'a str,
+}
+
+impl Order<'_> {
+    pub const THROUGH_ASO: Self = Self { project: "demo", environment: "dev", blueprint: "storage-account" };
+    pub const THROUGH_ARM: Self = Self { environment: "dev-arm", ..Self::THROUGH_ASO };
+
+    pub fn path(&self, name: &str) -> String {
+        format!("/v1/projects/{}/environments/{}/instances/{name}", self.project, self.environment)
+    }
+}
+
+impl Replica {
+    /// It has the sandbox's config, and logs at its default level.
+    pub async fn start(rig: &Rig, role: &str) -> Result<Self> {
+        let port = free_port()?;
+        let address = format!("127.0.0.1:{port}");
+        let mut process = Launch::new(Path::new(env!("CARGO_BIN_EXE_sutler")), Signal::SIGTERM)
+            .clean_env()
+            .args(["serve", "--role", role, "--listen", &address, "--config"])
+            .args([&rig.sandbox.config])
+            .spawn(&rig.path(&format!("{role}-{port}.log")))?;
+        let url = format!("http://{address}");
+        let api = Http::new(&url, &rig.sandbox.tokens.developer, None)?;
+        process.until_ready(|| async { api.get("/readyz").await.is_ok() }).await?;
+        Ok(Self { url, api, process })
+    }
+
+    /// Asks for a new instance. Returns the path of its operation.
+    pub async fn ask(&self, order: Order<'_>, name: &str) -> Result<String> {
+        let body = json!({ "blueprint": order.blueprint });
+        let answer = self.api.send(Method::PUT, &order.path(name), "application/json", &body).await?;
+        ensure!(answer.status() == 201, "{name} was not new");
+        let operation = answer.headers().get("operation-location").context("no operation")?.to_str()?.into();
+        answer.bytes().await?;
+        Ok(operation)
+    }
+
+    /// Asks for instances named `PREFIX-0` and onwards.
+    pub async fn ask_many(&self, order: Order<'_>, prefix: &str, count: usize) -> Result<Vec<String>> {
+        load::each(0..count, async |number| self.ask(order, &format!("{prefix}-{number}")).await).await
+    }
+
+    /// Waits for the operation to succeed.
+    pub async fn await_success(&self, operation: &str) -> Result<()> {
+        for _ in 0..load::PATIENCE.as_secs() / 30 {
+            let answer = self.api.get_json(&format!("{operation}?wait=30")).await?;
+            if answer["status"] != "Queued" && answer["status"] != "Running" {
+                ensure!(answer["status"] == "Succeeded", "an operation did not succeed: {answer}");
+                return Ok(());
+            }
+        }
+        anyhow::bail!("gave up waiting for {operation}")
+    }
+
+    pub async fn await_all(&self, operations: &[String]) -> Result<()> {
+        load::each(operations, async |operation| self.await_success(operation).await).await.map(drop)
+    }
+
+    pub async fn provision(&self, order: Order<'_>, prefix: &str, count: usize) -> Result<()> {
+        self.await_all(&self.ask_many(order, prefix, count).await?).await
+    }
+
+    /// The most that it has had resident, in megabytes.
+    pub fn peak_memory(&self) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.pid()))?;
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
+        Ok(peak.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
+    }
+}

@@ -1,0 +1,35 @@
+-- $1 free slots, $2 the most jobs of one project, $3 the project of each running job, $4 the lease in seconds.
+-- Its cost does not grow with the queue, and grows with the number of projects only under a backlog.
+WITH oldest AS (
+    SELECT project_id FROM queue WHERE run_at <= now() ORDER BY run_at LIMIT 64
+), candidates AS (
+    SELECT DISTINCT project_id FROM oldest WHERE (SELECT count(*) FROM oldest) < 64
+    UNION ALL
+    SELECT id FROM projects WHERE (SELECT count(*) FROM oldest) = 64
+), in_turn AS (
+    SELECT project_id, $2 - running AS room
+    FROM candidates, cardinality(array_positions($3::uuid[], project_id)) running
+    WHERE running < $2 ORDER BY running, random()
+), served AS MATERIALIZED (
+    SELECT project_id, room FROM in_turn,
+        LATERAL (SELECT FROM queue WHERE project_id = in_turn.project_id AND run_at <= now() ORDER BY run_at LIMIT 1) due
+    LIMIT $1
+), chosen AS (
+    SELECT id FROM served, LATERAL (
+        SELECT id FROM queue WHERE project_id = served.project_id AND run_at <= now()
+        ORDER BY run_at LIMIT least(room, $1 / (SELECT count(*) FROM served))
+        FOR UPDATE SKIP LOCKED
+    ) due
+), leased AS (
+    UPDATE queue SET lease = gen_random_uuid(), woken = false, run_at = now() + make_interval(secs => $4)
+    WHERE id = ANY(ARRAY(SELECT id FROM chosen))
+    RETURNING id, kind, project_id, lease, setbacks
+)
+SELECT leased.*, again_in
+FROM (
+    SELECT CASE
+        WHEN (SELECT count(*) FROM leased) BETWEEN 1 AND (SELECT count(*) FROM oldest) - 1 THEN 0
+        ELSE date_part('epoch', (SELECT min(run_at) FROM queue WHERE run_at > now()) - now())
+    END AS again_in
+) pause
+LEFT JOIN leased ON true

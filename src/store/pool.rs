@@ -1,0 +1,75 @@
+//! The connections that queries run on.
+//!
+//! sqlx's own pool pings a connection each time it comes back, which doubles the round trips of a read.
+
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
+
+use deadpool::managed::{self, Metrics, PoolError, RecycleError, RecycleResult};
+use sqlx::{ConnectOptions, Connection as _, PgConnection, postgres::PgConnectOptions};
+
+/// Short, so that an outage is reported quickly.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// How often that is renewed while others are being served: a queue that moves is worth more waits.
+const FURTHER_WAITS: u32 = 6;
+/// A connection that has been idle for longer is tried before it is used.
+const TRUSTED_FOR: Duration = Duration::from_secs(1);
+const LIFETIME: Duration = Duration::from_secs(1800);
+
+/// A frozen replica must not keep its row locks. No query here runs long enough to repay compiling it.
+const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off";
+
+pub(super) type Connection = managed::Object<Connector>;
+
+pub(super) struct Pool {
+    connections: managed::Pool<Connector>,
+    /// How many connections have been handed out, which tells a busy pool from one without a database.
+    served: AtomicU64,
+}
+
+impl Pool {
+    pub fn new(options: PgConnectOptions, size: usize) -> Self {
+        let connections = managed::Pool::builder(Connector(options)).max_size(size).build();
+        Self { connections: connections.expect("only timeouts need a runtime"), served: AtomicU64::default() }
+    }
+
+    pub async fn get(&self) -> sqlx::Result<Connection> {
+        for _ in 0..=FURTHER_WAITS {
+            let before = self.served.load(Relaxed);
+            match tokio::time::timeout(PATIENCE, self.connections.get()).await {
+                Ok(Ok(connection)) => {
+                    self.served.fetch_add(1, Relaxed);
+                    return Ok(connection);
+                }
+                Ok(Err(PoolError::Backend(error))) => return Err(error),
+                Err(_) if self.served.load(Relaxed) != before => {}
+                Ok(Err(_)) | Err(_) => break,
+            }
+        }
+        Err(sqlx::Error::PoolTimedOut)
+    }
+}
+
+pub(super) struct Connector(PgConnectOptions);
+
+impl managed::Manager for Connector {
+    type Type = PgConnection;
+    type Error = sqlx::Error;
+
+    async fn create(&self) -> sqlx::Result<PgConnection> {
+        let mut connection = self.0.connect().await?;
+        sqlx::raw_sql(SETTINGS).execute(&mut connection).await?;
+        Ok(connection)
+    }
+
+    async fn recycle(&self, connection: &mut PgConnection, metrics: &Metrics) -> RecycleResult<sqlx::Error> {
+        if metrics.age() > LIFETIME {
+            return Err(RecycleError::message("it is old"));
+        } else if metrics.last_used() > TRUSTED_FOR {
+            connection.ping().await?;
+        }
+        Ok(())
+    }
+}
