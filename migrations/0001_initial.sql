@@ -1,4 +1,4 @@
--- Documents whose key order matters to a reader are `json`, since `jsonb` reorders keys.
+-- Documents are `json` unless queries look into them, since `jsonb` reorders keys and is slower to send.
 -- Enumerations that may grow are plain text.
 
 CREATE TABLE installation (
@@ -63,8 +63,8 @@ CREATE TABLE instances (
     environment text COLLATE "C" NOT NULL,
     name text COLLATE "C" NOT NULL,
     suffix text NOT NULL,
-    tags jsonb NOT NULL,
-    placement jsonb NOT NULL,
+    tags json NOT NULL,
+    placement json NOT NULL,
     blueprint text NOT NULL,
     variant text,
     variant_reason text,
@@ -101,7 +101,6 @@ CREATE TABLE instances (
 );
 CREATE UNIQUE INDEX instances_by_name ON instances (project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_deleted ON instances (project, environment, name) WHERE deleted_at IS NOT NULL;
-CREATE INDEX instances_by_label ON instances USING gin (labels) WHERE deleted_at IS NULL AND labels <> '{}';
 -- Each filter of a list has an index in the list's order, so that a page costs the same however rare its rows are.
 CREATE INDEX instances_by_environment ON instances (environment, project, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_blueprint ON instances (blueprint, project, environment, name) WHERE deleted_at IS NULL;
@@ -109,6 +108,37 @@ CREATE INDEX instances_by_version ON instances (blueprint, version, project, env
     WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_phase ON instances (phase, project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_expiry ON instances (expires_at) WHERE deleted_at IS NULL AND expires_at IS NOT NULL;
+
+-- An index of live instances by label. Unlike a GIN index, it is in the order of a list.
+CREATE TABLE instance_labels (
+    label text COLLATE "C",
+    project text COLLATE "C",
+    environment text COLLATE "C",
+    name text COLLATE "C",
+    PRIMARY KEY (label, project, environment, name)
+);
+
+-- Each label as `KEY` and as `KEY=VALUE`. No key has an equals sign.
+CREATE FUNCTION label_terms(labels jsonb) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    SELECT unnest(ARRAY[key, key || '=' || value]) FROM jsonb_each_text(labels)
+$$;
+
+CREATE FUNCTION index_labels() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' AND OLD.deleted_at IS NULL THEN
+        DELETE FROM instance_labels
+        WHERE label = ANY(ARRAY(SELECT label_terms(OLD.labels)))
+          AND (project, environment, name) = (OLD.project, OLD.environment, OLD.name);
+    END IF;
+    IF NEW.deleted_at IS NULL THEN
+        INSERT INTO instance_labels SELECT label_terms(NEW.labels), NEW.project, NEW.environment, NEW.name;
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER labelled AFTER INSERT ON instances FOR EACH ROW
+    WHEN (NEW.labels <> '{}') EXECUTE FUNCTION index_labels();
+CREATE TRIGGER relabelled AFTER UPDATE ON instances FOR EACH ROW
+    WHEN ((OLD.labels, OLD.deleted_at) IS DISTINCT FROM (NEW.labels, NEW.deleted_at)) EXECUTE FUNCTION index_labels();
 
 CREATE TABLE revisions (
     instance_id uuid NOT NULL REFERENCES instances,
@@ -240,7 +270,8 @@ CREATE VIEW feed AS SELECT
 FROM installation;
 
 -- Each statement here sees what committed before it, so the update continues from the last holder of the lock.
-CREATE FUNCTION sequence_events() RETURNS void LANGUAGE plpgsql AS $$
+-- Returns the last position given out.
+CREATE FUNCTION sequence_events() RETURNS bigint LANGUAGE plpgsql AS $$
 BEGIN
     IF (SELECT behind FROM feed) THEN
         PERFORM FROM installation FOR NO KEY UPDATE;
@@ -251,6 +282,7 @@ BEGIN
         ) waiting
         WHERE events.id = waiting.id;
     END IF;
+    RETURN (SELECT head FROM feed);
 END $$;
 
 CREATE TABLE idempotency_keys (

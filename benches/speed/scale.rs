@@ -20,8 +20,9 @@ use crate::{
 
 /// Each has as many instances as the others. The developer sees one, in the middle of the alphabet.
 const PROJECTS: usize = 100;
-/// Each is sent by an admin and by the developer. What each finds is spread thinly over the whole table.
-const FILTERS: [&str; 7] = [
+/// Each is sent by an admin and by the developer. What each finds is spread thinly over the whole
+/// table, and the last three find nothing.
+const FILTERS: [&str; 10] = [
     "project=p050&environment=dev",
     "environment=prod",
     "blueprint=postgres",
@@ -29,6 +30,9 @@ const FILTERS: [&str; 7] = [
     "phase=Failed",
     "label=team%3Dt7",
     "",
+    "phase=Degraded",
+    "blueprint=unused",
+    "label=unused",
 ];
 /// Small, so that both sizes fill each page.
 const PAGE: usize = 10;
@@ -100,7 +104,8 @@ impl Filled {
         let (filter, is_admin) = (FILTERS[number / 2 % FILTERS.len()], number.is_multiple_of(2));
         let caller = if is_admin { &self.admin } else { &self.sutler.api };
         let page = caller.get(&format!("/v1/instances?limit={PAGE}&{filter}")).await?;
-        ensure!(!is_admin || !page.starts_with(br#"{"items":[]"#), "the filter {filter} found nothing");
+        let (is_empty, should_be) = (page.starts_with(br#"{"items":[]"#), FILTERS[7..].contains(&filter));
+        ensure!(!is_admin || is_empty == should_be, "the filter {filter} found the wrong instances");
         Ok(())
     }
 

@@ -12,7 +12,6 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use tracing::Instrument;
-use uuid::Uuid;
 
 use super::{
     extract::header_text,
@@ -37,7 +36,10 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
         .filter(|id| {
             (1..=MAX_REQUEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic())
         })
-        .map_or_else(|| Uuid::new_v4().to_string(), str::to_owned);
+        .map_or_else(
+            || uuid::Builder::from_random_bytes(rand::random()).into_uuid().to_string(),
+            str::to_owned,
+        );
     let (method, uri) = (request.method().clone(), request.uri().clone());
     let matched = request.extensions().get::<MatchedPath>().cloned();
     let route = matched.as_ref().map(MatchedPath::as_str);

@@ -113,7 +113,7 @@ impl Service {
     }
 
     pub async fn get_instance(&self, call: &Call, key: &InstanceKey) -> Result<view::Instance> {
-        let shown = self.store().connect().await?.show_instance_at(call.audience(), key).await?;
+        let shown = self.store().show_instance_at(call.audience(), key).await?;
         shown.map(Into::into).ok_or_else(|| no_instance(key))
     }
 
@@ -147,19 +147,18 @@ impl Service {
         let (after, event_cursor) = paging.key::<(InstanceKey, String)>()?.unzip();
         let limit = paging.limit()?;
         let mut db = self.store().connect().await?;
-        let mut page = db.list_instances(call.audience(), filter, after.as_ref(), limit).await?;
-        if page.feed_behind && event_cursor.is_none() {
-            // Following on from here would lose nothing, but would repeat what the list shows already.
-            db.sequence_events().await?;
-            page = db.list_instances(call.audience(), filter, after.as_ref(), limit).await?;
-        }
         let event_cursor = match event_cursor {
             Some(of_first_page) => of_first_page,
-            None => self.cursors(&mut db).await?.write(page.feed_head)?,
+            None => {
+                // Before the list, so that whatever the list lacks comes after the cursor.
+                let head = db.sequence_events().await?;
+                self.cursors(&mut db).await?.write(head)?
+            }
         };
-        let next_cursor =
-            next_cursor(&page.instances, |last| (InstanceKey::of(&last.instance), &event_cursor));
-        let mut items: Vec<view::Instance> = page.instances.items.into_iter().map(Into::into).collect();
+        let page = db.list_instances(call.audience(), filter, after.as_ref(), limit).await?;
+        drop(db);
+        let next_cursor = next_cursor(&page, |last| (InstanceKey::of(&last.instance), &event_cursor));
+        let mut items: Vec<view::Instance> = page.items.into_iter().map(Into::into).collect();
         items.iter_mut().for_each(|item| item.status.resources = None);
         Ok(InstanceList { items, next_cursor, event_cursor })
     }

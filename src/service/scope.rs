@@ -14,6 +14,8 @@ pub(super) struct Scope<'a> {
     pub call: &'a Call,
     pub key: &'a InstanceKey,
     pub project: Project,
+    /// An instance had this name when the scope was read. If none had, none can be made until the commit.
+    is_taken: bool,
     /// None if it has been removed from the config since the project was given it.
     environment: Option<&'a Environment>,
 }
@@ -26,8 +28,7 @@ impl Service {
         key: &'a InstanceKey,
         needed: Role,
     ) -> Result<(Db, Scope<'a>)> {
-        let mut db = self.store().begin().await?;
-        db.lock_address(&key.project, &key.environment, &key.name).await?;
+        let mut db = self.store().begin_at(key).await?;
         let scope = self.scope(&mut db, call, key, needed).await?;
         Ok((db, scope))
     }
@@ -40,14 +41,15 @@ impl Service {
         needed: Role,
     ) -> Result<Scope<'a>> {
         let InstanceKey { project, environment, .. } = key;
-        let visible = |project: &Project| {
+        let visible = |(project, _): &(Project, bool)| {
             project.spec.environments.contains_key(environment)
                 && project.spec.allows(&call.caller, Some(environment), Role::Viewer)
         };
-        let Some(project) = db.project(project).await?.filter(visible) else {
+        let Some((project, is_taken)) = db.project_around(key).await?.filter(visible) else {
             return Err(Error::NotFound(format!("the project {project} with an environment {environment}")));
         };
-        let scope = Scope { call, key, project, environment: self.config().environments.get(environment) };
+        let scope =
+            Scope { call, key, project, is_taken, environment: self.config().environments.get(environment) };
         scope.require(needed)?;
         Ok(scope)
     }
@@ -98,7 +100,8 @@ impl Scope<'_> {
     /// Locks the instance if there is one, and checks the call's precondition.
     pub async fn lock(&self, db: &mut Db) -> Result<Option<Instance>> {
         let InstanceKey { project, environment, name } = self.key;
-        let instance = db.lock_instance_named(project, environment, name).await?;
+        let instance =
+            if self.is_taken { db.lock_instance_named(project, environment, name).await? } else { None };
         let current = instance.as_ref().map(|instance| etag(instance.identity.id.0, instance.generation));
         self.call.precondition.check(current)?;
         Ok(instance)

@@ -25,9 +25,10 @@ WITH oldest AS (
     WHERE id = ANY(ARRAY(SELECT id FROM chosen))
     RETURNING id, kind, project_id, lease, setbacks
 )
-SELECT leased.*, again_in
+-- A lease that a crash of Postgres undoes is only a lease lost, so the claim does not wait for the disk.
+SELECT leased.*, pause.*
 FROM (
-    SELECT CASE
+    SELECT set_config('synchronous_commit', 'off', true), CASE
         WHEN (SELECT count(*) FROM leased) BETWEEN 1 AND (SELECT count(*) FROM oldest) - 1 THEN 0
         ELSE date_part('epoch', (SELECT min(run_at) FROM queue WHERE run_at > now()) - now())
     END AS again_in

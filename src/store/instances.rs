@@ -57,8 +57,8 @@ impl Db {
                    deletion_protection, expires_at, resource_version, operation_id, hold, phase, observed_generation,
                    ready_generation, message, stale, resources, outputs, secret_outputs, secrets_version, updated_at,
                    deleted_at, project_id, project, environment, name, suffix, tags, blueprint, created_at)
-               VALUES ($1, $2, $3, $4, $5, $6, $7::json, $8, $9::json, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                       $19, $20::json, $21::json, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33)"#,
+               VALUES ($1, $2::json, $3, $4, $5, $6, $7::json, $8, $9::json, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+                       $19, $20::json, $21::json, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31::json, $32, $33)"#,
         );
         let identity = &instance.identity;
         let write = bind_changeable(write, instance)?
@@ -67,7 +67,7 @@ impl Db {
             .bind(identity.environment.as_str())
             .bind(identity.name.as_str())
             .bind(&identity.suffix)
-            .bind(Json(&identity.tags))
+            .bind(json_text(&identity.tags)?)
             .bind(&instance.blueprint)
             .bind(instance.created_at);
         self.write(write).await
@@ -80,7 +80,7 @@ impl Db {
         let write = Write::to(
             "instances",
             r#"UPDATE instances SET
-                   placement = $2, variant = $3, variant_reason = $4, generation = $5, version = $6,
+                   placement = $2::json, variant = $3, variant_reason = $4, generation = $5, version = $6,
                    parameters = $7::json, labels = $8, "values" = $9::json, deletion_protection = $10,
                    expires_at = $11, resource_version = $12, operation_id = $13, hold = $14, phase = $15,
                    observed_generation = $16, ready_generation = $17, message = $18, stale = $19,
@@ -97,7 +97,7 @@ fn bind_changeable<'a>(write: Write<'a>, instance: &'a Instance) -> Result<Write
     let Instance { spec, status, .. } = instance;
     Ok(write
         .bind(instance.identity.id.0)
-        .bind(Json(&instance.placement))
+        .bind(json_text(&instance.placement)?)
         .bind(&instance.variant)
         .bind(&instance.variant_reason)
         .bind(instance.generation)

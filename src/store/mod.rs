@@ -39,7 +39,7 @@ use session::Session;
 pub use signal::Signal;
 use signal::Signals;
 use sqlx::{
-    ConnectOptions, Row, ValueRef,
+    ConnectOptions, Row, SqlSafeStr, ValueRef,
     postgres::{PgConnectOptions, PgRow},
 };
 use tokio::sync::broadcast;
@@ -59,6 +59,9 @@ pub enum StoreError {
     Key(#[from] KeyError),
     #[error("a stored document is not valid: {0}")]
     Corrupt(String),
+    /// Of a statement that served several callers.
+    #[error(transparent)]
+    Shared(Arc<StoreError>),
 }
 
 impl StoreError {
@@ -71,6 +74,7 @@ impl StoreError {
             Self::Database(Database(error)) => error
                 .code()
                 .is_some_and(|code| ["08", "40", "53", "57"].iter().any(|class| code.starts_with(class))),
+            Self::Shared(error) => error.is_unavailable(),
             _ => false,
         }
     }
@@ -82,6 +86,7 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[derive(Clone)]
 pub struct Store {
     pool: Arc<Pool>,
+    gatherer: requests::Gatherer,
     keyring: Arc<Keyring>,
     signals: Signals,
     installation: InstallationId,
@@ -101,8 +106,10 @@ impl Store {
             sqlx::query_scalar("SELECT id FROM installation").fetch_one(&mut connection).await?;
 
         let for_queries = max_connections.unwrap_or(16).saturating_sub(signal::CONNECTIONS).max(2);
+        let pool = Arc::new(Pool::new(options.clone(), for_queries as usize));
         Ok(Self {
-            pool: Arc::new(Pool::new(options.clone(), for_queries as usize)),
+            gatherer: requests::Gatherer::start(pool.clone()),
+            pool,
             keyring: Arc::new(keyring),
             signals: Signals::start(options),
             installation: InstallationId(installation),
@@ -124,8 +131,12 @@ impl Store {
 
     /// A transaction. Dropping it without [`Db::commit`] rolls it back.
     pub async fn begin(&self) -> Result<Db> {
+        self.begin_with("BEGIN").await
+    }
+
+    async fn begin_with(&self, opening: impl SqlSafeStr) -> Result<Db> {
         let mut db = self.connect().await?;
-        db.session.begin().await?;
+        db.session.begin(opening.into_sql_str()).await?;
         Ok(db)
     }
 

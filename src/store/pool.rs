@@ -18,8 +18,14 @@ const FURTHER_WAITS: u32 = 6;
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 const LIFETIME: Duration = Duration::from_secs(1800);
 
-/// A frozen replica must not keep its row locks. No query here runs long enough to repay compiling it.
-const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off";
+const SETTINGS: &str = "
+    -- A frozen replica must not keep its row locks.
+    SET idle_in_transaction_session_timeout = '10s';
+    -- Planning would cost more than most of these queries do, so each is planned once.
+    SET plan_cache_mode = force_generic_plan;
+    -- A plan that was made while a table was small must still do once it has grown.
+    SET enable_seqscan = off;
+    SET jit = off";
 
 pub(super) type Connection = managed::Object<Connector>;
 

@@ -99,7 +99,7 @@ impl Db {
     }
 
     /// Leases jobs that are due. The projects with the fewest running go first, and share the slots equally,
-    /// so one project's backlog delays no other.
+    /// so one project's backlog delays no other. It must not be part of a transaction.
     pub async fn claim_jobs(&mut self, demand: Demand<'_>) -> Result<Claimed> {
         let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
         let rows = sqlx::query(include_str!("claim_jobs.sql"))
@@ -154,7 +154,8 @@ impl Db {
         Ok(version.fetch_optional(self.conn()).await?)
     }
 
-    /// Gives the job back. Does nothing if the lease is lost.
+    /// Gives the job back. Does nothing if the lease is lost. It must not be part of a transaction, since it
+    /// does not wait for the disk: if a crash undoes it, the job falls due when its lease ends.
     pub async fn release(&mut self, lease: &Lease, next: Next) -> Result<()> {
         let id = lease.job.row().0;
         let (delay, setbacks) = match next {
@@ -173,7 +174,7 @@ impl Db {
         sqlx::query(
             "UPDATE queue SET lease = NULL, setbacks = $4,
                  run_at = CASE WHEN woken THEN now() ELSE now() + make_interval(secs => $3) END
-             WHERE id = $1 AND lease = $2",
+             WHERE id = $1 AND lease = $2 RETURNING set_config('synchronous_commit', 'off', true)",
         )
         .bind(id)
         .bind(lease.token)

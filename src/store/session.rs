@@ -41,9 +41,10 @@ impl Session {
         self.in_transaction
     }
 
-    pub async fn begin(&mut self) -> Result<()> {
+    /// `opening` is BEGIN, and any statements that share its round trip.
+    pub async fn begin(&mut self, opening: SqlStr) -> Result<()> {
         self.in_transaction = true;
-        self.execute("BEGIN").await.map(drop)
+        self.execute(opening).await.map(drop)
     }
 
     pub async fn commit(&mut self) -> Result<()> {

@@ -44,10 +44,10 @@ pub struct FeedPage {
 }
 
 impl Db {
-    /// Gives positions to the events that have committed. It must not be part of a transaction.
-    pub async fn sequence_events(&mut self) -> Result<()> {
-        sqlx::query("SELECT sequence_events()").execute(self.conn()).await?;
-        Ok(())
+    /// Gives positions to the events that have committed, and returns the last position given out.
+    /// It must not be part of a transaction.
+    pub async fn sequence_events(&mut self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT sequence_events()").fetch_one(self.conn()).await?)
     }
 
     /// The events past position `after`. It must not be part of a transaction.

@@ -1,34 +1,16 @@
-//! Instances as callers read them.
+//! Finding and counting instances, for callers.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{Row, postgres::PgRow, types::Json};
 use uuid::Uuid;
 
-use super::{Audience, Slice, Sql, push_equals, push_limit};
-use crate::{
-    model::{Identity, Instance, InstanceId, Name, OperationId, Phase, StringMap},
-    store::{Db, Result, instances::instance_from},
+use super::{
+    Audience, Shown, Sql,
+    shown::{COLUMNS, shown_from},
 };
-
-/// Every column but `resources` and `values`, which are large and which a list does not show.
-const COLUMNS: &str = r#"id, project_id, project, environment, name, suffix, tags, placement, blueprint, variant,
-    variant_reason, generation, version, parameters, labels, '{}'::json AS "values", deletion_protection,
-    expires_at, resource_version, operation_id, hold, phase, observed_generation, ready_generation, message,
-    stale, outputs, secret_outputs, secrets_version, created_at, updated_at, deleted_at,
-    ARRAY(SELECT u.name::text FROM instance_references r JOIN instances u ON u.id = r.used_by
-          WHERE r.used = i.id ORDER BY u.name) AS used_by,
-    CASE WHEN operation_id IS NULL THEN
-        (SELECT o.id FROM operations o WHERE o.instance_id = i.id AND o.status = 'AwaitingApproval' LIMIT 1)
-    END AS proposed_by"#;
-
-/// An instance without its `values`, with what other tables say of it.
-#[derive(Debug)]
-pub struct Shown {
-    pub instance: Instance,
-    pub used_by: Vec<String>,
-    /// The proposal to create it, while that awaits approval.
-    pub proposed_by: Option<OperationId>,
-}
+use crate::{
+    model::{Identity, Instance, InstanceId, Name},
+    store::{Db, Result},
+};
 
 /// Where an instance is, and so its place in a list.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -45,41 +27,12 @@ impl InstanceKey {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct InstanceFilter {
-    pub project: Option<String>,
-    pub environment: Option<String>,
-    pub blueprint: Option<String>,
-    pub version: Option<String>,
-    pub phase: Option<Phase>,
-    /// Labels that it must have, each with any value if None.
-    pub labels: Vec<(String, Option<String>)>,
-}
-
-#[derive(Debug)]
-pub struct InstancePage {
-    /// Without their resources.
-    pub instances: Slice<Shown>,
-    /// The instances reflect every event up to this position.
-    pub feed_head: i64,
-    /// They also reflect events that have no position yet.
-    pub feed_behind: bool,
-}
-
 impl Db {
     pub async fn show_instance(&mut self, audience: Audience<'_>, id: InstanceId) -> Result<Option<Shown>> {
-        let mut sql = select_visible(audience, "resources");
+        let mut sql =
+            Sql::new(format!("SELECT {COLUMNS}, resources FROM instances i WHERE deleted_at IS NULL AND "));
+        audience.push_sees(&mut sql, "i.project_id", "i.environment");
         sql.push(" AND id = ").push_bind(id.0);
-        sql.build().fetch_optional(self.conn()).await?.as_ref().map(shown_from).transpose()
-    }
-
-    pub async fn show_instance_at(
-        &mut self,
-        audience: Audience<'_>,
-        key: &InstanceKey,
-    ) -> Result<Option<Shown>> {
-        let mut sql = select_visible(audience, "resources");
-        push_key(&mut sql, "=", key);
         sql.build().fetch_optional(self.conn()).await?.as_ref().map(shown_from).transpose()
     }
 
@@ -95,38 +48,6 @@ impl Db {
         let query = query.bind(key.project.as_str()).bind(key.environment.as_str()).bind(key.name.as_str());
         let id: Option<Uuid> = query.fetch_one(self.conn()).await?;
         Ok(id.map(InstanceId))
-    }
-
-    pub async fn list_instances(
-        &mut self,
-        audience: Audience<'_>,
-        filter: &InstanceFilter,
-        after: Option<&InstanceKey>,
-        limit: u32,
-    ) -> Result<InstancePage> {
-        // One statement is one snapshot, so the feed's head is that of the very moment of the list.
-        let mut sql =
-            Sql::new("WITH moment AS MATERIALIZED (SELECT head, behind FROM feed) SELECT * FROM moment");
-        sql.push(" LEFT JOIN (");
-        push_select(&mut sql, audience, "'[]'::json AS resources");
-        filter.push(&mut sql);
-        if filter.project.is_none() {
-            audience.push_among_own_projects(&mut sql);
-        }
-        if let Some(after) = after {
-            push_key(&mut sql, ">", after);
-        }
-        sql.push(" ORDER BY project, environment, name");
-        push_limit(&mut sql, limit);
-        sql.push(") page ON true ORDER BY project, environment, name");
-
-        let mut rows = self.slice(sql, limit).await?;
-        let first = rows.items.first().ok_or(sqlx::Error::RowNotFound)?;
-        let (feed_head, feed_behind) = (first.try_get("head")?, first.try_get("behind")?);
-        if first.try_get::<Option<Uuid>, _>("id")?.is_none() {
-            rows.items.clear();
-        }
-        Ok(InstancePage { instances: rows.read(shown_from)?, feed_head, feed_behind })
     }
 
     /// The names of the instances that refer to this one.
@@ -168,52 +89,4 @@ impl Db {
         query.bind(id.0).bind(by_member).execute(self.conn()).await?;
         Ok(())
     }
-}
-
-impl InstanceFilter {
-    fn push(&self, sql: &mut Sql) {
-        push_equals(sql, "project", self.project.as_deref());
-        push_equals(sql, "environment", self.environment.as_deref());
-        push_equals(sql, "blueprint", self.blueprint.as_deref());
-        push_equals(sql, "version", self.version.as_deref());
-        push_equals(sql, "phase", self.phase.map(<&str>::from));
-        for (key, value) in &self.labels {
-            // The index on labels leaves out instances that have none.
-            sql.push(" AND labels <> '{}' AND labels ");
-            match value {
-                Some(value) => {
-                    sql.push("@> ").push_bind(Json(StringMap::from([(key.clone(), value.clone())])))
-                }
-                None => sql.push("? ").push_bind(key.as_str()),
-            };
-        }
-    }
-}
-
-fn select_visible(audience: Audience<'_>, resources: &str) -> Sql {
-    let mut sql = Sql::new("");
-    push_select(&mut sql, audience, resources);
-    sql
-}
-
-fn push_select(sql: &mut Sql, audience: Audience<'_>, resources: &str) {
-    sql.push(format_args!("SELECT {COLUMNS}, {resources} FROM instances i WHERE deleted_at IS NULL AND "));
-    audience.push_sees(sql, "i.project_id", "i.environment");
-}
-
-fn push_key(sql: &mut Sql, comparison: &str, key: &InstanceKey) {
-    sql.push(format_args!(" AND (project, environment, name) {comparison} ("));
-    let mut parts = sql.separated(", ");
-    for part in [&key.project, &key.environment, &key.name] {
-        parts.push_bind(part.as_str());
-    }
-    sql.push(")");
-}
-
-fn shown_from(row: &PgRow) -> Result<Shown> {
-    Ok(Shown {
-        instance: instance_from(row)?,
-        used_by: row.try_get("used_by")?,
-        proposed_by: row.try_get::<Option<Uuid>, _>("proposed_by")?.map(OperationId),
-    })
 }

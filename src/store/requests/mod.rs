@@ -2,18 +2,24 @@
 
 mod blueprints;
 mod feed;
+mod gather;
 mod history;
 mod housekeeping;
 mod idempotency;
 mod instances;
+mod listing;
 mod locks;
 mod projects;
+mod shown;
 
 pub use feed::{EventFilter, FeedPage, StoredEvent};
 use futures::TryStreamExt;
+pub(super) use gather::Gatherer;
 pub use history::{OperationFilter, Revision};
 pub use idempotency::Remembered;
-pub use instances::{InstanceFilter, InstanceKey, InstancePage, Shown};
+pub use instances::InstanceKey;
+pub use listing::InstanceFilter;
+pub use shown::Shown;
 use sqlx::{Postgres, QueryBuilder, Row, postgres::PgRow};
 
 use super::{Db, Result};
@@ -49,16 +55,6 @@ impl Audience<'_> {
             .push(format_args!(
                 ") AND v.project_id = {project_id} AND (v.environment = {environment}) IS NOT FALSE)"
             ));
-    }
-
-    /// Says again part of what [`Self::push_sees`] does, in a form that lets an index skip other projects.
-    fn push_among_own_projects(self, sql: &mut Sql) {
-        if let Self::Member(caller) = self {
-            sql.push(" AND project = ANY(ARRAY(SELECT p.name FROM project_viewers v")
-                .push(" JOIN projects p ON p.id = v.project_id WHERE v.principal = ANY(")
-                .push_bind(principals(caller))
-                .push(")))");
-        }
     }
 }
 

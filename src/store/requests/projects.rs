@@ -2,7 +2,7 @@
 
 use sqlx::{Row, postgres::PgRow};
 
-use super::{Audience, Slice, Sql, push_limit};
+use super::{Audience, InstanceKey, Slice, Sql, push_limit};
 use crate::{
     model::{ProjectId, project::Project},
     store::{Db, Result, json, json_text, parsed},
@@ -12,6 +12,18 @@ impl Db {
     pub async fn project(&mut self, name: &str) -> Result<Option<Project>> {
         let query = sqlx::query("SELECT * FROM projects WHERE name = $1 AND deleted_at IS NULL").bind(name);
         query.fetch_optional(self.conn()).await?.as_ref().map(project_from).transpose()
+    }
+
+    /// The project of `key`, and whether an instance has that address.
+    pub async fn project_around(&mut self, key: &InstanceKey) -> Result<Option<(Project, bool)>> {
+        let query = sqlx::query(
+            "SELECT *, EXISTS (SELECT FROM instances WHERE (project, environment, name) = ($1, $2, $3)
+                               AND deleted_at IS NULL) AS is_taken
+             FROM projects WHERE name = $1 AND deleted_at IS NULL",
+        );
+        let query = query.bind(key.project.as_str()).bind(key.environment.as_str()).bind(key.name.as_str());
+        let row = query.fetch_optional(self.conn()).await?;
+        row.map(|row| Ok((project_from(&row)?, row.try_get("is_taken")?))).transpose()
     }
 
     pub async fn projects(&mut self, audience: Audience<'_>) -> Result<Vec<Project>> {

@@ -1,0 +1,109 @@
+//! Reads of single instances that arrive together share one statement.
+//!
+//! Nothing is cached: each read is in a statement that was sent after it arrived. One that arrives
+//! while no statement is under way is sent at once.
+
+use std::{sync::Arc, time::Duration};
+
+use sqlx::{AssertSqlSafe, Row, postgres::PgRow};
+use tokio::sync::{mpsc, oneshot};
+
+use super::{
+    Audience, InstanceKey, Shown, principals,
+    shown::{COLUMNS, shown_from},
+};
+use crate::store::{Result, Store, StoreError, pool::Pool, session::Session};
+
+const MOST_AT_ONCE: usize = 64;
+/// The longest that a statement under way holds up the next.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+#[derive(Clone)]
+pub(in crate::store) struct Gatherer(mpsc::UnboundedSender<Read>);
+
+struct Read {
+    key: InstanceKey,
+    /// None for a caller who sees everything.
+    principals: Option<Vec<String>>,
+    answer: oneshot::Sender<Result<Option<PgRow>>>,
+}
+
+impl Store {
+    pub async fn show_instance_at(&self, audience: Audience<'_>, key: &InstanceKey) -> Result<Option<Shown>> {
+        let principals = match audience {
+            Audience::Everything => None,
+            Audience::Member(caller) => Some(principals(caller).into_iter().map(Into::into).collect()),
+        };
+        let (answer, answered) = oneshot::channel();
+        self.gatherer.0.send(Read { key: key.clone(), principals, answer }).ok();
+        let row = answered.await.map_err(|_| sqlx::Error::PoolClosed)??;
+        row.as_ref().map(shown_from).transpose()
+    }
+}
+
+impl Gatherer {
+    /// Serves reads until the last clone is dropped.
+    pub fn start(pool: Arc<Pool>) -> Self {
+        let (sender, mut waiting) = mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let mut reads = Vec::new();
+            while waiting.recv_many(&mut reads, MOST_AT_ONCE).await > 0 {
+                let statement = tokio::spawn(answer(pool.clone(), std::mem::take(&mut reads)));
+                tokio::time::timeout(PATIENCE, statement).await.ok();
+            }
+        });
+        Self(sender)
+    }
+}
+
+async fn answer(pool: Arc<Pool>, reads: Vec<Read>) {
+    // A caller who has gone away needs no answer.
+    match fetch(&pool, &reads).await.map_err(Arc::new) {
+        Ok(rows) => reads.into_iter().zip(rows).for_each(|(read, row)| drop(read.answer.send(Ok(row)))),
+        Err(error) => {
+            reads.into_iter().for_each(|read| drop(read.answer.send(Err(StoreError::Shared(error.clone())))))
+        }
+    }
+}
+
+/// The row of each read, if there is one and its own caller may see it.
+async fn fetch(pool: &Pool, reads: &[Read]) -> Result<Vec<Option<PgRow>>> {
+    let sql = format!(
+        "SELECT turn, found.*
+         FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[])
+              WITH ORDINALITY AS asked (project, environment, name, first, last, turn),
+         LATERAL (
+             SELECT {COLUMNS}, resources FROM instances i
+             WHERE (project, environment, name) = (asked.project, asked.environment, asked.name) AND deleted_at IS NULL
+               AND (first IS NULL OR (
+                   SELECT true FROM project_viewers v
+                   WHERE v.principal = ANY(($6::text[])[first:last]) AND v.project_id = i.project_id
+                     AND (v.environment = i.environment) IS NOT FALSE LIMIT 1))
+             LIMIT 1
+         ) found"
+    );
+    // All callers' principals are in one array, of which each read has its own stretch.
+    let mut principals: Vec<&str> = Vec::new();
+    let stretches = reads.iter().map(|read| {
+        let first = principals.len() as i64 + 1;
+        principals.extend(read.principals.iter().flatten().map(String::as_str));
+        (read.principals.is_some().then_some(first), principals.len() as i64)
+    });
+    let (firsts, lasts): (Vec<_>, Vec<_>) = stretches.unzip();
+    let column =
+        |part: fn(&InstanceKey) -> &str| reads.iter().map(|read| part(&read.key)).collect::<Vec<_>>();
+    let query = sqlx::query(AssertSqlSafe(sql))
+        .bind(column(|key| &key.project))
+        .bind(column(|key| &key.environment))
+        .bind(column(|key| &key.name))
+        .bind(firsts)
+        .bind(lasts)
+        .bind(principals);
+
+    let mut rows: Vec<_> = reads.iter().map(|_| None).collect();
+    for row in query.fetch_all(&mut Session::new(pool.get().await?)).await? {
+        let turn: i64 = row.try_get("turn")?;
+        rows[turn as usize - 1] = Some(row);
+    }
+    Ok(rows)
+}
