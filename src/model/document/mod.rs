@@ -3,6 +3,7 @@
 //! Whatever the input, the result is bounded in depth and size, and holds no NUL, which Postgres cannot store.
 
 mod decode;
+mod json;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 pub use decode::{decode, did_you_mean};
+pub use json::from_json;
 use tree::Lines;
 
 /// How deep values may nest. It leaves room to embed one and stay under `serde_json`'s limit of 128.

@@ -49,6 +49,19 @@ fn json_means_what_it_means_to_a_json_parser() {
 }
 
 #[test]
+fn both_readers_of_json_refuse_a_repeated_key_at_any_depth_and_in_any_spelling() {
+    let fine = r#"{"a": [{"a": 1, "A": -1.5}, {"a": null}], "b": {"a": ["é", true, -2]}}"#;
+    assert_eq!(from_json(fine.as_bytes()).unwrap(), serde_json::from_str::<Value>(fine).unwrap());
+    for twice in [r#"{"a": 1, "a": 1}"#, r#"[{"b": {"a": 1, "\u0061": 2}}]"#] {
+        assert!(
+            from_json(twice.as_bytes()).unwrap_err().to_string().starts_with(r#"the key "a" appears twice"#)
+        );
+        assert_eq!(refusal(twice), r#"line 1: the key "a" appears twice"#);
+    }
+    assert!(from_json("[".repeat(10_000).as_bytes()).unwrap_err().to_string().starts_with("recursion limit"));
+}
+
+#[test]
 fn anchors_and_merge_keys_are_expanded() {
     assert_eq!(value("a: &x {p: 1, q: 2}\nb: {q: 3, <<: *x}\nc: *x")["b"], json!({ "q": 3, "p": 1 }));
 }
