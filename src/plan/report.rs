@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Goal, Planner};
@@ -215,12 +216,7 @@ impl Planner<'_> {
         let deleting = !matches!(self.situation.goal, Goal::Converge(_));
         Report {
             outcome: self.outcome(outputs, deleting),
-            resources: self
-                .lines
-                .iter()
-                .filter(|line| !line.label.is_empty())
-                .map(|line| self.status(line))
-                .collect(),
+            resources: self.statuses(),
             poll_after: polls.chain(faults().filter_map(|fault| fault.retry_after)).min(),
             setback: self.lines.iter().any(|line| match &line.verdict {
                 Verdict::Unsettled | Verdict::Polling(_) => true,
@@ -261,6 +257,25 @@ impl Planner<'_> {
             matches!(line.verdict, Restrained(_) | Unsettled | Polling(_) | Working(_) | Struggling(_))
         };
         !self.facts.surveys.is_empty() || self.lines.iter().any(unready)
+    }
+
+    /// One for each id, since clients follow a resource by that. On its way out a resource has a line for each
+    /// of its rows, such as a group, a stack and what that made, and the heaviest speaks for them all.
+    fn statuses(&self) -> Vec<ResourceStatus> {
+        let mut by_label = IndexMap::<&str, Vec<&Line>>::new();
+        for line in self.lines.iter().filter(|line| !line.label.is_empty()) {
+            by_label.entry(&line.label).or_default().push(line);
+        }
+        let merge = |lines: Vec<&Line>| {
+            let mut status = self.status(lines.iter().rev().max_by_key(|line| line.verdict.weight())?);
+            if lines.len() > 1 {
+                status.depends_on.clone_from(&lines[0].depends_on);
+                status.azure_ids =
+                    lines.iter().flat_map(|line| self.status(line).azure_ids).unique().collect();
+            }
+            Some(status)
+        };
+        by_label.into_values().filter_map(merge).collect()
     }
 
     fn status(&self, line: &Line) -> ResourceStatus {

@@ -106,3 +106,20 @@ async fn keeping_the_resources_removes_only_the_stack() {
     instance.succeed(&instance.delete_with("keepResources=true").await).await;
     sutler.assert_azure_holds_only(&["aa", "rg-orders"]);
 }
+
+#[tokio::test]
+async fn a_group_a_stack_and_its_resources_go_under_one_line_that_names_what_is_being_deleted() {
+    let sutler = serving([networks("stack")]).await;
+    let instance = sutler.arm_instance("orders");
+    instance.provision(request("stack", &["aa", "bb"])).await;
+    let stall = sutler.inject_into_azure(Fault::stall("virtualNetworks/aa"));
+    let deletion = instance.delete().await.assert(202);
+
+    let has_begun = |instance: &Value| instance["status"]["resources"][0]["phase"] == "Deleting";
+    let lines = instance.wait_until("the deletion", has_begun).await["status"]["resources"].take();
+    let [line] = lines.as_array().unwrap().as_slice() else { panic!("{lines:#}") };
+    assert_eq!([&line["id"], &line["kind"], &line["reason"]], ["main", "DeploymentStack", "Deleting"]);
+    assert_eq!(line["azureIds"].as_array().unwrap().len(), 3, "{line}");
+    sutler.world.lift(stall);
+    instance.succeed(&deletion).await;
+}
