@@ -48,7 +48,13 @@ impl<'a> Planner<'a> {
         members.extend(self.amended_tombstones(&item, &members));
         // Should the deployment turn out to write one of these, its tombstone says that it was there before.
         let bystanders = survey.bystanders.iter().map(|id| Object::Azure { id: id.clone() });
-        for object in bystanders.filter(|object| self.inventory.row(&object.key()).is_none()) {
+        let is_anothers = |object: &Object| {
+            self.inventory.row(&object.key()).is_none_or(|row| {
+                row.state == ItemState::Released(Fate::Disowned)
+                    && row.azure_ids.iter().all(|id| self.inventory.owner_of(id).is_none())
+            })
+        };
+        for object in bystanders.filter(is_anothers) {
             if members.iter().all(|member| member.object != object) {
                 members.push(Item {
                     state: ItemState::Released(Fate::Disowned),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::client::{Answer, Client, Poll, Progress};
-use crate::model::{Fault, Health, Item, Live, Note, Timestamp};
+use crate::model::{AzureId, Fault, Health, Item, Live, Note, Timestamp};
 
 /// How long ARM's reads may lag behind its writes.
 pub const READ_LAG: Duration = Duration::from_secs(60);
@@ -28,6 +28,18 @@ pub struct Memo {
     /// The code that the last DELETE ended with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmade: Option<Unmade>,
+}
+
+/// What a failed deployment tried to write, and was then seen not to have made. Whatever has one of these
+/// ids later is somebody else's.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Unmade {
+    /// Which deployment: the next one may make them after all.
+    pub sent_at: Option<Timestamp>,
+    pub ids: Vec<AzureId>,
 }
 
 #[derive(Serialize, Deserialize)]

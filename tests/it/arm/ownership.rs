@@ -1,9 +1,10 @@
 //! What Sutler did not create, it neither changes nor deletes, unless told to adopt it.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use sutler::sandbox::azure::Fault;
 
 use super::fixture::{
-    NETWORKS, after, assert_failed, deploying, in_group, nested, network, networks, request, serving,
+    NETWORKS, after, assert_failed, deploying, error, in_group, nested, network, networks, request, serving,
     template,
 };
 use crate::support::Sutler;
@@ -99,8 +100,8 @@ async fn a_resource_that_a_template_only_refers_to_is_neither_refused_nor_delete
     }
 }
 
-#[tokio::test]
-async fn a_resource_that_validation_could_not_foresee_is_deleted_only_if_it_was_not_there_before() {
+/// Makes the networks `theirs` and `ours` in `shared`, under names that are known only at run time.
+fn unforeseeable() -> Value {
     let at_run_time = |name: &str| format!("[reference('naming').outputs.{name}.value]");
     let mut naming = nested("naming", json!([]));
     naming["properties"]["template"]["outputs"] = json!({ "old": { "type": "string", "value": "theirs" }, "new": { "type": "string", "value": "ours" } });
@@ -110,12 +111,53 @@ async fn a_resource_that_validation_could_not_foresee_is_deleted_only_if_it_was_
         json!({ "old": { "type": "string" }, "new": { "type": "string" } });
     making["properties"]["parameters"] =
         json!({ "old": { "value": at_run_time("old") }, "new": { "value": at_run_time("new") } });
-    let sutler = serving([in_group("shared", deploying("stack", template(json!([naming, making]))))]).await;
+    in_group("shared", deploying("stack", template(json!([naming, making]))))
+}
+
+#[tokio::test]
+async fn a_resource_that_validation_could_not_foresee_is_deleted_only_if_it_was_not_there_before() {
+    let sutler = serving([unforeseeable()]).await;
     sutler.make_by_hand(&sutler.group_id("shared"));
     sutler.make_by_hand(&sutler.network_id("shared", "theirs"));
 
     let instance = sutler.arm_instance("orders");
     instance.provision(json!({ "blueprint": "stack" })).await;
+    assert_eq!(sutler.names_in_azure(), ["ours", "shared", "theirs"]);
+    instance.destroy().await;
+    sutler.assert_azure_holds_only(&["shared", "theirs"]);
+}
+
+#[tokio::test]
+async fn what_is_made_by_hand_where_a_write_had_failed_is_neither_overwritten_nor_deleted() {
+    let sutler = with_a_shared_group().await;
+    for mode in ["incremental", "stack"] {
+        let (instance, id) = (sutler.arm_instance(mode), sutler.network_id("shared", "bb"));
+        let refusal =
+            sutler.inject_into_azure(Fault::write("virtualNetworks/bb", error(400, "InvalidParameter")));
+        assert_failed(&instance.attempt(request(mode, &["aa", "bb"])).await, "InvalidParameter", "bb");
+        sutler.world.lift(refusal);
+        sutler.make_by_hand(&id);
+
+        let retried = sutler.developer.wait(&instance.post("retry", Value::Null).await).await;
+        assert_failed(&retried, "AlreadyExists", id.as_str());
+        instance.destroy().await;
+        sutler.assert_azure_holds_only(&["bb", "shared", "theirs"]);
+        assert_eq!(sutler.world.get(&id).unwrap()["tags"]["made"], "by hand");
+        sutler.world.delete(&id).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn of_unforeseen_writes_that_had_failed_only_what_the_retry_made_is_deleted() {
+    let sutler = serving([unforeseeable()]).await;
+    sutler.make_by_hand(&sutler.group_id("shared"));
+    let instance = sutler.arm_instance("orders");
+    let refusal = sutler.inject_into_azure(Fault::write("virtualNetworks/", error(400, "InvalidParameter")));
+    assert_failed(&instance.attempt(json!({ "blueprint": "stack" })).await, "InvalidParameter", "");
+    sutler.world.lift(refusal);
+    sutler.make_by_hand(&sutler.network_id("shared", "theirs"));
+
+    instance.succeed(&instance.post("retry", Value::Null).await).await;
     assert_eq!(sutler.names_in_azure(), ["ours", "shared", "theirs"]);
     instance.destroy().await;
     sutler.assert_azure_holds_only(&["shared", "theirs"]);

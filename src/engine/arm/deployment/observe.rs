@@ -17,12 +17,15 @@ use super::{
 use crate::{
     engine::arm::{
         client::{
-            Address, Progress, Record, State,
+            Address, Progress, Reading, Record, State,
             error::{self, Leaf},
         },
-        memo::{Memo, Put, READ_LAG, age, poll_after, progress},
+        memo::{Memo, Put, READ_LAG, Unmade, age, poll_after, progress},
+        resource::locate,
     },
-    model::{Fault, Health, Item, Live, Note, Observation, Part, ResourcePhase, Secret, Stamp, Timestamp},
+    model::{
+        AzureId, Fault, Health, Item, Live, Note, Observation, Part, ResourcePhase, Secret, Stamp, Timestamp,
+    },
 };
 
 /// A deployment younger than this is not worth the reads that its progress costs.
@@ -112,16 +115,21 @@ impl Deployment<'_> {
         })
     }
 
-    async fn ended(&self, record: &Record, memo: Memo) -> Result<Live, Fault> {
+    async fn ended(&self, record: &Record, mut memo: Memo) -> Result<Live, Fault> {
         let state = record.state();
         let listed = record.listed();
         // A success lists all that it wrote, and a stack that failed to go lists all that is left.
         let complete = listed.is_some() && (state == State::Succeeded || record.failed_to_delete());
         let mut walk = if complete { Walk::default() } else { self.walk(record).await? };
-        for id in resources(listed.into_iter().flatten()) {
+        let listed = resources(listed.into_iter().flatten());
+        // What a stack lists it would delete, so that stays the instance's.
+        let failed =
+            walk.writes.iter().filter(|(id, state)| **state == State::Failed && !listed.contains(id));
+        let unmade = self.unmade(record, failed.map(|(id, _)| id.clone()).collect(), &mut memo).await;
+        for id in listed {
             walk.writes.entry(id).or_insert(State::Succeeded);
         }
-        let azure_ids: Vec<_> = walk.writes.keys().cloned().collect();
+        let azure_ids: Vec<_> = walk.writes.keys().filter(|id| !unmade.contains(id)).cloned().collect();
         let mut live = Live { memo: Memo { put: None, ..memo }.to_value(), ..Live::default() };
         if state == State::Succeeded {
             live.value = Secret::new(json!({ "outputs": outputs(record), "resourceIds": azure_ids }));
@@ -137,6 +145,20 @@ impl Deployment<'_> {
             azure_ids,
             ..live
         })
+    }
+
+    /// Those of the failed writes that left nothing. One that cannot be read just now is taken to have.
+    async fn unmade(&self, record: &Record, failed: Vec<AzureId>, memo: &mut Memo) -> Vec<AzureId> {
+        let sent_at = marks_of(record).sent_at();
+        let known = memo.unmade.take().filter(|known| known.sent_at == sent_at);
+        let mut ids = known.map(|known| known.ids).unwrap_or_default();
+        for id in failed {
+            if !ids.contains(&id) && matches!(locate(self.client, &id).await, Ok(Reading::Absent)) {
+                ids.push(id);
+            }
+        }
+        memo.unmade = (!ids.is_empty()).then(|| Unmade { sent_at, ids: ids.clone() });
+        ids
     }
 
     /// Improves the report on a deletion with what the record knows.
