@@ -3,13 +3,13 @@
 //! `SUTLER_STORM_SEED`, `SUTLER_STORM_ROUNDS` and `SUTLER_STORM_INSTANCES` make it a longer run. The seed
 //! fixes the requests and the order of the mishaps, but not their timing.
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use futures::future::join_all;
 use http::Method;
 use nix::sys::signal::Signal;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
-use sqlx::{Connection, PgConnection};
+use sqlx::PgPool;
 use sutler::sandbox::{
     azure::{ArmError, Fault},
     servers::{Durability, Postgres},
@@ -154,22 +154,40 @@ impl Installation {
         }
     }
 
-    /// The others pause while the load arrives, so that the victim is the one with leases to lose.
+    /// Freezes a worker in the middle of steps, until its leases have run out and passed to the others.
     async fn freeze(&self, victim: usize, load: impl Future) {
         let others = |signal| (1..3).for_each(|step| self.workers[(victim + step) % 3].signal(signal));
-        let mut database = PgConnection::connect(&self.database_url).await.unwrap();
-        let mut leases = async || -> Vec<Uuid> {
-            let leases = sqlx::query_scalar("SELECT lease FROM queue WHERE lease IS NOT NULL");
-            leases.fetch_all(&mut database).await.unwrap()
+        let victim = &self.workers[victim];
+        let database = PgPool::connect(&self.database_url).await.unwrap();
+        // Each lease, and whether it has run out.
+        let leases = async || -> HashMap<Uuid, bool> {
+            let leases = sqlx::query_as("SELECT lease, run_at < now() FROM queue WHERE lease IS NOT NULL");
+            leases.fetch_all(&database).await.unwrap().into_iter().collect()
         };
+
+        // The load piles up while all three pause. Then only the victim goes on, so any new lease is its own.
         others(Signal::SIGSTOP);
+        victim.signal(Signal::SIGSTOP);
         load.await;
-        self.workers[victim].signal(Signal::SIGSTOP);
-        let held = leases().await;
+        let earlier = leases().await;
+        let victims = async || {
+            let mut leases = leases().await;
+            leases.retain(|lease, _| !earlier.contains_key(lease));
+            leases
+        };
+        let catch = async || {
+            victim.signal(Signal::SIGCONT);
+            eventually("the victim to take a lease", &victims, |held| !held.is_empty()).await;
+            victim.signal(Signal::SIGSTOP);
+            eventually("its leases to run out", &victims, |held| held.values().all(|is_over| *is_over)).await
+        };
+        let held = eventually("the victim to be frozen past a lease", catch, |held| !held.is_empty()).await;
+        println!("frozen past {} leases", held.len());
+
         others(Signal::SIGCONT);
-        eventually("its leases to pass on", leases, |now| !now.iter().any(|lease| held.contains(lease)))
+        eventually("its leases to pass on", &leases, |now| !now.keys().any(|lease| held.contains_key(lease)))
             .await;
-        self.workers[victim].signal(Signal::SIGCONT);
+        victim.signal(Signal::SIGCONT);
     }
 }
 
