@@ -1,4 +1,4 @@
-//! A worker that is killed at every call of a creation, an update and a deletion.
+//! A worker that is killed at every call of a creation, an update and a deletion, on each engine.
 
 use serde_json::Value;
 use sqlx::{Connection, PgConnection};
@@ -6,26 +6,32 @@ use sutler::sandbox::{files, kubernetes::Access};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::{
-    assert_world_is_inventory, on_both_engines, storage, tier_in_azure,
-    tripwire::{Moment, Trip, Tripwire},
+    aim::{Aim, EachInTurn, Relentless},
+    inventory,
+    lives::{self, Life},
+    tripwire::Tripwire,
 };
 use crate::support::{Response, Service, Sutler, eventually};
 
 /// More than this in one operation means that the worker makes no headway.
-const MOST_KILLS: usize = 100;
+const MOST_KILLS: usize = 70;
+/// Far more than any operation has calls, on either side.
+const MOST_LIVES: usize = 300;
 
 struct Harness {
+    life: Life,
     sutler: Sutler,
     worker: Service,
     tripwire: Tripwire,
-    trips: UnboundedReceiver<Trip>,
+    trips: UnboundedReceiver<String>,
     database: PgConnection,
+    kills: usize,
 }
 
 impl Harness {
-    async fn start() -> Self {
-        let sutler = on_both_engines().role("api").start().await;
-        let (tripwire, trips) = Tripwire::new();
+    async fn start(life: Life, aim: impl Aim + 'static) -> Self {
+        let sutler = Sutler::builder().built_in(life.blueprint).crds(life.kinds).role("api").start().await;
+        let (tripwire, trips) = Tripwire::new(aim);
         let mut config = sutler.service.config.clone();
 
         let authority = files::read(&sutler.azure.ca_file).unwrap();
@@ -47,32 +53,33 @@ impl Harness {
         let mut worker = Service::new(config, "worker", Vec::new());
         worker.start().await;
         let database = PgConnection::connect(&sutler.database_url).await.unwrap();
-        Self { sutler, worker, tripwire, trips, database }
+        Self { life, sutler, worker, tripwire, trips, database, kills: 0 }
     }
 
     /// Kills the worker at each trip until the operation has succeeded. Returns the writes that landed.
-    async fn see_through(&mut self, accepted: Response) -> Vec<String> {
-        let path = format!("/v1/operations/{}", accepted.assert_success().operation_id());
-        let mut kills: Vec<Trip> = Vec::new();
-        loop {
+    async fn see_through(&mut self, kind: &'static str, ask: impl Future<Output = Response>) -> Vec<String> {
+        self.tripwire.arm(kind);
+        let path = format!("/v1/operations/{}", ask.await.assert_success().operation_id());
+        for _ in 0..MOST_KILLS {
             let read = async || self.sutler.developer.get(&path).await.json;
             let ended =
                 |operation: &Value| !matches!(operation["status"].as_str(), Some("Queued" | "Running"));
-            let trip = tokio::select! {
+            let place = tokio::select! {
                 biased;
-                trip = self.trips.recv() => trip.unwrap(),
+                place = self.trips.recv() => place,
                 operation = eventually("a call, or the operation's end", read, ended) => {
-                    assert_eq!(operation["status"], "Succeeded", "{operation} after {kills:#?}");
-                    break;
+                    assert_eq!(operation["status"], "Succeeded", "{operation}");
+                    match self.tripwire.disarm() {
+                        Some(writes) => return writes,
+                        None => self.trips.recv().await,
+                    }
                 }
             };
-            println!("killed {:?}: {}", trip.moment, trip.call);
-            kills.push(trip);
-            assert!(kills.len() < MOST_KILLS, "no headway");
+            println!("{} {} {kind}: killed {}", self.life.blueprint, self.life.variant, place.unwrap());
+            self.kills += 1;
             self.replace_worker().await;
         }
-        self.tripwire.forget_reads();
-        kills.into_iter().filter(|kill| kill.moment == Moment::AfterWrite).map(|kill| kill.call).collect()
+        panic!("no headway in the {kind}");
     }
 
     async fn replace_worker(&mut self) {
@@ -84,45 +91,60 @@ impl Harness {
         self.worker.start().await;
     }
 
-    /// Returns the writes of the creation, the update and the deletion. `size` counts objects and resources.
-    async fn whole_life(environment: &str, size: usize) -> [Vec<String>; 3] {
-        let mut harness = Self::start().await;
-        let orders = harness.sutler.instance(environment, "orders");
-        let url = harness.sutler.database_url.clone();
+    async fn whole_life(&mut self) {
+        let orders = self.sutler.instance(self.life.environment, "orders");
 
-        let creation = harness.see_through(orders.put(storage("Hot")).await).await;
-        let made = assert_world_is_inventory(&harness.sutler, &url).await;
-        assert_eq!(made.len(), size, "{made:?}");
+        let creation = self.see_through("create", orders.put(self.life.request(false))).await;
+        let made = self.life.assert_made(&self.sutler, false).await;
         let secrets = orders.read("secrets").await;
 
-        let update = harness.see_through(orders.put(storage("Cool")).await).await;
-        assert_eq!(assert_world_is_inventory(&harness.sutler, &url).await, made);
-        assert_eq!(tier_in_azure(&harness.sutler, &orders.get().await.json), "Cool");
-        assert_eq!(orders.read("secrets").await, secrets, "the account was made again");
+        let update = self.see_through("update", orders.put(self.life.request(true))).await;
+        assert_eq!(self.life.assert_made(&self.sutler, true).await, made, "something was made again");
+        assert_eq!(orders.read("secrets").await, secrets, "the resource was made again");
 
-        let deletion = harness.see_through(orders.delete().await).await;
-        assert!(assert_world_is_inventory(&harness.sutler, &url).await.is_empty());
+        let deletion = self.see_through("delete", orders.delete()).await;
+        self.life.assert_gone(&self.sutler).await;
+        assert_eq!(inventory(&mut self.database).await, [].into());
         orders.get().await.assert(404);
-        [creation, update, deletion]
+        (self.life.check_writes)(&[creation, update, deletion]);
     }
 }
 
-fn count(writes: &[String], method: &str, part: &str) -> usize {
-    writes.iter().filter(|write| write.starts_with(method) && write.contains(part)).count()
+async fn relentlessly(life: Life) {
+    let mut harness = Harness::start(life, Relentless::default()).await;
+    harness.whole_life().await;
+    assert!(harness.kills >= 10, "the worker's calls go round the tripwire");
 }
 
-#[tokio::test]
-async fn a_life_through_arm_converges_and_deploys_once_for_each_change() {
-    let [creation, update, deletion] = Harness::whole_life("dev-arm", 3).await;
-    assert_eq!((count(&creation, "PUT", "/deploymentStacks/"), creation.len()), (1, 2), "{creation:?}");
-    assert_eq!((count(&update, "PUT", "/deploymentStacks/"), update.len()), (1, 1), "{update:?}");
-    assert_eq!(count(&deletion, "DELETE", ""), 2, "{deletion:?}");
+async fn each_in_turn(life: Life) {
+    let mut harness = Harness::start(life, EachInTurn::default()).await;
+    for lives in 1..=MOST_LIVES {
+        let kills = harness.kills;
+        harness.whole_life().await;
+        if harness.kills == kills {
+            println!("{kills} kills in {lives} lives");
+            assert!(kills >= 20, "the worker's calls go round the tripwire");
+            return;
+        }
+    }
+    panic!("each life makes calls that none made before");
 }
 
-#[tokio::test]
-async fn a_life_through_aso_converges_and_leaks_nothing() {
-    let [creation, update, deletion] = Harness::whole_life("dev", 4).await;
-    assert!(count(&creation, "PATCH", "/resourcegroups/") >= 2, "a probe and a write: {creation:?}");
-    assert!(count(&update, "PATCH", "/storageaccounts/") >= 1, "{update:?}");
-    assert!(count(&deletion, "DELETE", ".azure.com/") >= 2, "{deletion:?}");
+macro_rules! on_each_engine {
+    ($($engine:ident),*) => {$(
+        mod $engine {
+            #[tokio::test]
+            async fn a_life_survives_kills_at_each_write_and_each_kind_of_read() {
+                super::relentlessly(super::lives::$engine()).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "takes minutes, so scripts/soak runs it"]
+            async fn a_life_survives_a_kill_before_or_after_any_one_call() {
+                super::each_in_turn(super::lives::$engine()).await;
+            }
+        }
+    )*};
 }
+
+on_each_engine!(arm, aso, crossplane, capz);

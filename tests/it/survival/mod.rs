@@ -1,6 +1,8 @@
 //! Kills, outages, restores and upgrades lose nothing and leak nothing.
 
+mod aim;
 mod every_call;
+mod lives;
 mod orphans;
 mod restore;
 mod smoke;
@@ -43,10 +45,14 @@ fn tier_in_azure(sutler: &Sutler, instance: &Value) -> Value {
 
 /// Everything in the subscription and the namespace, named as the inventory names it.
 async fn everything(sutler: &Sutler) -> BTreeSet<String> {
+    everything_of(sutler, crds::STORAGE).await
+}
+
+async fn everything_of(sutler: &Sutler, kinds: &[crds::Crd<'_>]) -> BTreeSet<String> {
     let in_azure = sutler.azure_resources().into_iter().chain(sutler.world.stacks(&sutler.subscription));
     let mut names: BTreeSet<_> = in_azure.map(|it| it["id"].as_str().unwrap().to_lowercase()).collect();
     let objects = sutler.objects().await;
-    for kind @ (api_version, name) in crds::STORAGE {
+    for kind @ (api_version, name) in kinds {
         let group = api_version.split('/').next().unwrap();
         for object in objects.list(*kind).await {
             names.insert(format!("{group}/{name}/{}", object["metadata"]["name"].as_str().unwrap()));
@@ -55,15 +61,17 @@ async fn everything(sutler: &Sutler) -> BTreeSet<String> {
     names
 }
 
-/// Waits until the subscription and the namespace hold exactly the inventory, and returns that.
-async fn assert_world_is_inventory(sutler: &Sutler, database_url: &str) -> BTreeSet<String> {
+/// All that instances own, and the Azure resources that it stands for.
+async fn inventory(database: &mut PgConnection) -> BTreeSet<String> {
     let sql = "SELECT key FROM inventory WHERE state <> 'released'
                UNION SELECT lower(unnest(azure_ids)) FROM inventory WHERE state <> 'released'";
+    sqlx::query_scalar(sql).fetch_all(database).await.unwrap().into_iter().collect()
+}
+
+/// Waits until the subscription and the namespace hold exactly the inventory, and returns that.
+async fn assert_world_is_inventory(sutler: &Sutler, database_url: &str) -> BTreeSet<String> {
     let mut database = PgConnection::connect(database_url).await.unwrap();
-    let read = async || {
-        let rows: Vec<String> = sqlx::query_scalar(sql).fetch_all(&mut database).await.unwrap();
-        (BTreeSet::from_iter(rows), everything(sutler).await)
-    };
+    let read = async || (inventory(&mut database).await, everything(sutler).await);
     eventually("the world to equal the inventory", read, |(inventory, world)| inventory == world).await.0
 }
 

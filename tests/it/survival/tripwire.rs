@@ -1,23 +1,14 @@
 //! A proxy between a worker and its targets that stops it at a call, so that the test can kill it there.
-//!
-//! Each write trips it twice: before the target has it, and when the target has carried it out and the
-//! worker has no answer. To the outside a read is the same on either side, so it trips once.
 
 use std::{
-    collections::HashSet,
     io,
     net::SocketAddr,
     sync::{Arc, Mutex},
 };
 
-use axum::{
-    Router,
-    body::{Body, Bytes},
-    extract::Request,
-    response::Response,
-};
-use http::{Method, header::TRANSFER_ENCODING};
-use itertools::Itertools;
+use axum::{Router, body::Body, extract::Request, response::Response};
+use futures::StreamExt;
+use http::header::TRANSFER_ENCODING;
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
@@ -28,34 +19,22 @@ use tokio_rustls::{
     server::TlsStream,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
-    AtRead,
-    BeforeWrite,
-    AfterWrite,
-}
-
-#[derive(Debug)]
-pub struct Trip {
-    pub moment: Moment,
-    /// The method and the path.
-    pub call: String,
-}
+use super::aim::{Aim, Call, Moment};
 
 #[derive(Clone)]
 pub struct Tripwire {
     state: Arc<Mutex<State>>,
-    trips: UnboundedSender<Trip>,
+    /// Says where the worker has been stopped.
+    trips: UnboundedSender<String>,
 }
 
-#[derive(Default)]
 struct State {
+    aim: Box<dyn Aim>,
+    armed: bool,
     /// The worker is about to be killed, and nothing more of it gets through.
     tripped: bool,
-    reads: HashSet<String>,
-    /// Stopped before the target had them, and not yet sent again.
-    intercepted: HashSet<String>,
-    written: HashSet<(String, Bytes)>,
+    /// The writes that have reached a target since it was armed.
+    writes: Vec<String>,
 }
 
 enum Verdict {
@@ -65,43 +44,42 @@ enum Verdict {
 }
 
 impl State {
-    fn judge(&mut self, call: &str, is_write: bool, body: &Bytes) -> Verdict {
+    fn judge(&mut self, call: &Call) -> Verdict {
         if self.tripped {
             return Verdict::Swallow;
         }
-        let moment = if !is_write {
-            // A poll URL differs each time, by an id.
-            let shape = call.split('/').filter(|part| !part.contains(|c: char| c.is_ascii_digit())).join("/");
-            self.reads.insert(shape).then_some(Moment::AtRead)
-        } else if self.written.contains(&(call.to_owned(), body.clone())) {
-            None
-        } else if self.intercepted.remove(call) {
-            self.written.insert((call.to_owned(), body.clone()));
-            Some(Moment::AfterWrite)
-        } else {
-            self.intercepted.insert(call.to_owned());
-            Some(Moment::BeforeWrite)
-        };
+        let moment = if self.armed { self.aim.judge(call) } else { None };
         self.tripped = moment.is_some();
+        if call.is_write && moment != Some(Moment::Before) {
+            self.writes.push(call.line.clone());
+        }
         moment.map_or(Verdict::Pass, Verdict::Trip)
     }
 }
 
 impl Tripwire {
-    pub fn new() -> (Self, UnboundedReceiver<Trip>) {
+    pub fn new(aim: impl Aim + 'static) -> (Self, UnboundedReceiver<String>) {
         let (trips, receiver) = unbounded_channel();
-        (Self { state: Arc::default(), trips }, receiver)
+        let state = State { aim: Box::new(aim), armed: false, tripped: false, writes: Vec::new() };
+        (Self { state: Arc::new(Mutex::new(state)), trips }, receiver)
+    }
+
+    pub fn arm(&self, operation: &'static str) {
+        let mut state = self.state.lock().unwrap();
+        state.aim.begin(operation);
+        (state.armed, state.writes) = (true, Vec::new());
+    }
+
+    /// Returns the writes that have landed, or None if a trip has yet to be dealt with.
+    pub fn disarm(&self) -> Option<Vec<String>> {
+        let mut state = self.state.lock().unwrap();
+        state.armed = false;
+        (!state.tripped).then(|| state.writes.clone())
     }
 
     /// Lets calls through again, once the worker that tripped it is dead.
     pub fn reset(&self) {
         self.state.lock().unwrap().tripped = false;
-    }
-
-    /// Makes the reads of objects and resources trip it again. Those that any start-up makes do not.
-    pub fn forget_reads(&self) {
-        let reads = &mut self.state.lock().unwrap().reads;
-        reads.retain(|read| !read.contains("/subscriptions") && !read.contains(".azure.com/namespaces"));
     }
 
     /// Stands in front of the server at `url`. Returns the URL and the certificate to use instead.
@@ -119,38 +97,51 @@ impl Tripwire {
     async fn relay(self, http: reqwest::Client, url: String, request: Request) -> Response {
         let (head, body) = request.into_parts();
         let Ok(body) = axum::body::to_bytes(body, usize::MAX).await else { return Response::default() };
-        let call = format!("{} {}", head.method, head.uri.path());
-        let is_write = match head.method {
-            Method::GET | Method::HEAD => false,
-            Method::POST => call.ends_with("/namespaces"),
-            _ => true,
-        };
-        let verdict = self.state.lock().unwrap().judge(&call, is_write, &body);
+        let call = Call::new(&head.method, &head.uri, body.clone());
+        let verdict = self.state.lock().unwrap().judge(&call);
         let forward =
             http.request(head.method, format!("{url}{}", head.uri)).headers(head.headers).body(body);
+        let trip = |moment| Trip { trips: self.trips.clone(), place: format!("{moment:?} {}", call.line) };
+        // Calls are sent from a task of their own, which a closed connection does not cancel.
         match verdict {
-            Verdict::Pass => return pass_on(forward.send().await.unwrap()),
+            Verdict::Pass => return pass_on(tokio::spawn(forward.send()).await.unwrap().unwrap(), None),
             Verdict::Swallow => {}
+            Verdict::Trip(moment @ Moment::Before) => drop(trip(moment)),
             Verdict::Trip(moment) => {
-                // In a task of its own, which a closed connection does not cancel.
-                tokio::spawn(async move {
-                    if moment == Moment::AfterWrite {
-                        forward.send().await.unwrap();
-                    }
-                    self.trips.send(Trip { moment, call }).ok();
-                });
+                let trip = trip(moment);
+                let sent = tokio::spawn(async move { (forward.send().await.unwrap(), trip) });
+                let (answer, trip) = sent.await.unwrap();
+                // The answer to a watch has no end to wait for.
+                if !call.is_write && !call.is_watch {
+                    return pass_on(answer, Some(trip));
+                }
             }
         }
         std::future::pending().await
     }
 }
 
-fn pass_on(answer: reqwest::Response) -> Response {
+/// Tells the test to kill the worker, when it is dropped.
+struct Trip {
+    trips: UnboundedSender<String>,
+    place: String,
+}
+
+impl Drop for Trip {
+    fn drop(&mut self) {
+        self.trips.send(std::mem::take(&mut self.place)).ok();
+    }
+}
+
+/// The trip goes off when the answer has been sent.
+fn pass_on(answer: reqwest::Response, trip: Option<Trip>) -> Response {
     let mut response = Response::default();
     *response.status_mut() = answer.status();
     *response.headers_mut() = answer.headers().clone();
     response.headers_mut().remove(TRANSFER_ENCODING);
-    *response.body_mut() = Body::from_stream(answer.bytes_stream());
+    *response.body_mut() = Body::from_stream(answer.bytes_stream().inspect(move |_| {
+        let _held = &trip;
+    }));
     response
 }
 
