@@ -32,6 +32,7 @@ pub use self::{
     control::LoggedRequest,
     error::ArmError,
     faults::{Fault, FaultId},
+    template::evaluate_expression,
     throttle::{Bucket, Limits},
     world::World,
 };

@@ -3,6 +3,7 @@
 //! Evaluation is bounded in depth, size and work. A value that depends on a resource not yet deployed
 //! is `Stop::Pending`, never a guess.
 
+mod alone;
 mod declare;
 mod dependencies;
 mod evaluate;
@@ -16,6 +17,7 @@ mod tests;
 mod types;
 
 pub use self::{
+    alone::evaluate_expression,
     declare::Declared,
     evaluate::{Budget, Frame, Runtime},
     functions::Live,

@@ -2,32 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Budget, Eval, Frame, Runtime, Scope, Supplied, Target, with_room};
+use super::{
+    alone::{GROUP, scope},
+    evaluate_expression,
+};
 use crate::sandbox::azure::ArmError;
 
-const GROUP: &str = "/subscriptions/s/resourceGroups/rg";
-
-fn scope(mut template: Value) -> Eval<Scope> {
-    template["$schema"] = json!("deploymentTemplate.json#");
-    template["contentVersion"] = json!("1.0.0.0");
-    if template["resources"].is_null() {
-        template["resources"] = json!([]);
-    }
-    let target = Target {
-        scope: GROUP.parse().unwrap(),
-        deployment: "d".into(),
-        place: json!({ "id": GROUP, "name": "rg", "location": "westus" }),
-        tenant: "t".into(),
-        deployer: "me".into(),
-    };
-    Scope::new(template, Supplied::new(), target, Budget::default())
-}
-
 fn evaluate_in(template: Value, expression: &str) -> Result<Value, String> {
-    let value = with_room(|| {
-        Frame::new(&scope(template)?, Runtime::Forbidden).value(&json!(format!("[{expression}]")))
-    });
-    value.map_err(|stop| ArmError::from(stop).message)
+    evaluate_expression(template, expression).map_err(|error| error.message)
 }
 
 fn assert_values(cases: &[(&str, Value)]) {
