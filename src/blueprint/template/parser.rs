@@ -38,18 +38,21 @@ impl<'a> Parser<'a> {
     }
 
     fn object(&mut self, depth: usize) -> Result<Value, ReadError> {
-        let mut members = JsonMap::new();
+        let mut members = Vec::new();
         self.sequence('}', |parser| {
             let key = parser.key()?;
             if !parser.eat(':')? {
                 return Err(parser.expected("`:`"));
             }
-            // A repeated key moves to the end, so that the last one also wins over other letter cases.
-            members.shift_remove(&key);
-            members.insert(key, parser.value(depth)?);
+            members.push((key, parser.value(depth)?));
             Ok(())
         })?;
-        Ok(Value::Object(members))
+        // A repeated key stands where it came last, so that it also wins over other letter cases.
+        let mut backwards = JsonMap::with_capacity(members.len());
+        for (key, value) in members.into_iter().rev() {
+            backwards.entry(key).or_insert(value);
+        }
+        Ok(backwards.into_iter().rev().collect())
     }
 
     fn array(&mut self, depth: usize) -> Result<Value, ReadError> {
