@@ -12,7 +12,7 @@ use sutler::{
 pub fn document(input: &[u8]) -> bool {
     let (as_yaml, as_template) = (document::read_all(input), template::read(input));
     if let Ok(json @ (Value::Object(_) | Value::Array(_))) = document::from_json(input)
-        && is_storable(&json, 0)
+        && is_storable(&json, 1)
     {
         assert!(
             as_yaml.as_ref().is_ok_and(|read| read.len() == 1 && is_same(&read[0].value, &json)),
@@ -32,8 +32,8 @@ pub fn document(input: &[u8]) -> bool {
 
 fn is_storable(value: &Value, depth: usize) -> bool {
     match value {
+        _ if depth > document::MAX_DEPTH => false,
         Value::String(text) => !text.contains('\0'),
-        Value::Array(_) | Value::Object(_) if depth > document::MAX_DEPTH => false,
         Value::Array(items) => items.iter().all(|item| is_storable(item, depth + 1)),
         Value::Object(fields) => {
             fields.iter().all(|(key, it)| !key.contains('\0') && is_storable(it, depth + 1))

@@ -70,7 +70,24 @@ pub fn read(bytes: &[u8]) -> Result<Document, SyntaxError> {
 
 /// Reads every document of a file, leaving out empty ones.
 pub fn read_all(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
-    tree::parse(&text_of(bytes)?)
+    let text = text_of(bytes)?;
+    // JSON is not quite a subset of YAML, which limits the length of a key and refuses some characters.
+    tree::parse(&text).or_else(|error| match from_json(text.as_bytes()) {
+        Ok(value) if is_bounded(&value, 0) => Ok(vec![Document { value, lines: Lines::unknown() }]),
+        _ => Err(error),
+    })
+}
+
+fn is_bounded(value: &Value, depth: usize) -> bool {
+    match value {
+        _ if depth > MAX_DEPTH => false,
+        Value::String(text) => !text.contains('\0'),
+        Value::Array(items) => items.iter().all(|item| is_bounded(item, depth + 1)),
+        Value::Object(fields) => {
+            fields.iter().all(|(key, it)| !key.contains('\0') && is_bounded(it, depth + 1))
+        }
+        _ => true,
+    }
 }
 
 /// UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it.

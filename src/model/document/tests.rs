@@ -49,6 +49,16 @@ fn json_means_what_it_means_to_a_json_parser() {
 }
 
 #[test]
+fn json_that_is_not_yaml_is_read_within_the_same_bounds() {
+    for odd in [json!({ "k".repeat(2000): 1 }), json!(["\u{7f}\u{80}\u{ffff}"])] {
+        assert_eq!(value(&odd.to_string()), odd);
+        let too_deep = (0..MAX_DEPTH).fold(odd.clone(), |inner, _| json!([inner]));
+        assert!(read(too_deep.to_string().as_bytes()).is_err());
+        assert!(read(json!([odd, "\0"]).to_string().as_bytes()).is_err());
+    }
+}
+
+#[test]
 fn both_readers_of_json_refuse_a_repeated_key_at_any_depth_and_in_any_spelling() {
     let fine = r#"{"a": [{"a": 1, "A": -1.5}, {"a": null}], "b": {"a": ["é", true, -2]}}"#;
     assert_eq!(from_json(fine.as_bytes()).unwrap(), serde_json::from_str::<Value>(fine).unwrap());

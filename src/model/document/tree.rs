@@ -23,6 +23,11 @@ pub(super) struct Lines {
 }
 
 impl Lines {
+    /// Puts everything on the first line.
+    pub(super) fn unknown() -> Self {
+        Self { line: 1, ..Self::default() }
+    }
+
     pub(super) fn find(&self, pointer: &str) -> usize {
         let mut here = self;
         for token in pointer.split('/').skip(1) {
