@@ -104,7 +104,7 @@ CREATE INDEX instances_deleted ON instances (project, environment, name) WHERE d
 -- Each filter of a list has an index in the list's order, so that a page costs the same however rare its rows are.
 CREATE INDEX instances_by_environment ON instances (environment, project, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_blueprint ON instances (blueprint, project, environment, name) WHERE deleted_at IS NULL;
-CREATE INDEX instances_by_version ON instances (blueprint, version, project, environment, name)
+CREATE INDEX instances_by_version ON instances (version, blueprint, project, environment, name)
     WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_phase ON instances (phase, project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_by_expiry ON instances (expires_at) WHERE deleted_at IS NULL AND expires_at IS NOT NULL;

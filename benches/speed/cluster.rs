@@ -12,6 +12,7 @@ use crate::http::Http;
 
 pub const GROUPS: &str = "/apis/resources.azure.com/v1api20200601/namespaces/demo-dev/resourcegroups";
 pub const ACCOUNTS: &str = "/apis/storage.azure.com/v1api20230101/namespaces/demo-dev/storageaccounts";
+pub const POLICY: &str = "serviceoperator.azure.com/reconcile-policy";
 
 pub struct Cluster {
     pub api: Http,
@@ -76,6 +77,10 @@ impl Watch {
 
 pub fn name_of(object: &Value) -> &str {
     object["metadata"]["name"].as_str().unwrap_or_default()
+}
+
+pub fn has_policy(object: &Value, policy: &str) -> bool {
+    object["metadata"]["annotations"][POLICY] == policy
 }
 
 pub fn is_ready(object: &Value) -> bool {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Options,
-    cluster::{GROUPS, Watch, is_ready, name_of},
+    cluster::{GROUPS, Watch, has_policy, is_ready, name_of},
     load::{self, millis},
     report::{self, Repeats, Target::AtMost, Unit::Milliseconds, percentile},
     rig::{Operators, Rig},
@@ -58,10 +58,6 @@ async fn trial(rig: &Rig, api: &Replica, watch: &mut Watch, name: String) -> Res
     };
     let (known, seen, sent) = tokio::try_join!(client, watcher, operator)?;
     Ok((millis(known - sent), millis(seen - sent)))
-}
-
-fn has_policy(group: &Value, policy: &str) -> bool {
-    group["metadata"]["annotations"]["serviceoperator.azure.com/reconcile-policy"] == policy
 }
 
 async fn answer(rig: &Rig, group: &Value, mut condition: Value) -> Result<()> {

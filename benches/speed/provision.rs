@@ -1,6 +1,6 @@
 //! Many instances from PUT to Ready through ASO, against a bare client that makes the same objects.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt, channel::mpsc};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Options,
-    cluster::{ACCOUNTS, Cluster, GROUPS, is_ready, name_of},
+    cluster::{ACCOUNTS, Cluster, GROUPS, POLICY, has_policy, is_ready, name_of},
     load::{self, CONNECTIONS},
     report::{self, Repeats, Target::AtMost, Unit::Seconds},
     rig::{Operators, Rig},
@@ -17,28 +17,40 @@ use crate::{
 
 const CREDENTIAL: &str = "serviceoperator.azure.com/credential-from";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Client {
+    Sutler,
+    Bare,
+    /// As Sutler does, it has ASO look for a group of that name before it lets ASO manage one.
+    Probing,
+}
+
 pub async fn measure(options: &Options) -> Result<()> {
     let count = options.count(1000);
-    let (mut own, mut bare) = (Repeats::default(), Repeats::default());
+    let [mut own, mut bare, mut probing]: [Repeats; 3] = Default::default();
     for _ in 0..options.repeats {
-        // Each has a cluster to itself, in which one instance has shown what to make.
-        for (times, through_sutler) in [(&mut own, true), (&mut bare, false)] {
-            let rig = Rig::start(options, Operators::Simulated).await?;
-            let sutler = Replica::start(&rig, "all").await?;
-            sutler.provision(Order::THROUGH_ASO, "model", 1).await?;
-            let took = if through_sutler {
-                load::timed(sutler.provision(Order::THROUGH_ASO, "new", count)).await?.1
-            } else {
-                let model = Model::read(&rig.cluster).await?;
-                drop(sutler);
-                without_sutler(&rig.cluster, &model, count).await?
-            };
-            times.push(took.as_secs_f64());
+        for (times, client) in
+            [(&mut own, Client::Sutler), (&mut bare, Client::Bare), (&mut probing, Client::Probing)]
+        {
+            times.push(time(options, client, count).await?.as_secs_f64());
         }
     }
     let work = format!("{count} instances from PUT to Ready through ASO");
     report::compare(&work, Seconds, own.median(), ("a bare client", bare.median()), AtMost(2.0));
+    report::compare(&work, Seconds, own.median(), ("one that probes first", probing.median()), AtMost(2.0));
     Ok(())
+}
+
+/// Each run has a cluster to itself, in which one instance has shown what to make.
+async fn time(options: &Options, client: Client, count: usize) -> Result<Duration> {
+    let rig = Rig::start(options, Operators::Simulated).await?;
+    let sutler = Replica::start(&rig, "all").await?;
+    sutler.provision(Order::THROUGH_ASO, "model", 1).await?;
+    if client == Client::Sutler {
+        return Ok(load::timed(sutler.provision(Order::THROUGH_ASO, "new", count)).await?.1);
+    }
+    drop(sutler);
+    without_sutler(&rig.cluster, client, count).await
 }
 
 /// The objects of one instance, without Sutler's marks.
@@ -71,27 +83,35 @@ fn suffix_of(group: &Value) -> &str {
 }
 
 /// Applies each group, and each account once its group is Ready. Ends when every account is.
-async fn without_sutler(cluster: &Cluster, model: &Model, count: usize) -> Result<Duration> {
+async fn without_sutler(cluster: &Cluster, client: Client, count: usize) -> Result<Duration> {
+    let model = Model::read(cluster).await?;
     let (mut groups, mut accounts) = (cluster.watch(GROUPS).await?, cluster.watch(ACCOUNTS).await?);
     let (wanted, to_apply) = mpsc::unbounded();
     for number in 0..count {
-        wanted.unbounded_send((GROUPS, model.copy(&model.group, &format!("{number:08}"))?))?;
+        let mut group = model.copy(&model.group, &format!("{number:08}"))?;
+        if client == Client::Probing {
+            group["metadata"]["annotations"][POLICY] = "skip".into();
+        }
+        wanted.unbounded_send((GROUPS, group))?;
     }
     let applying = to_apply.map(Ok).try_for_each_concurrent(CONNECTIONS, async |(collection, object)| {
         cluster.apply(collection, &object).await.map(drop)
     });
     let following = async move {
-        let mut ready = std::collections::HashSet::new();
+        let (mut probed, mut ready) = (HashSet::new(), HashSet::new());
         while ready.len() < count {
-            let group = groups.next(is_ready).await?;
-            if ready.insert(name_of(&group).to_owned()) {
-                wanted.unbounded_send((ACCOUNTS, model.copy(&model.account, suffix_of(&group))?))?;
+            let group = groups.next(|group| group["status"].is_object()).await?;
+            let suffix = suffix_of(&group);
+            if is_ready(&group) && ready.insert(suffix.to_owned()) {
+                wanted.unbounded_send((ACCOUNTS, model.copy(&model.account, suffix)?))?;
+            } else if has_policy(&group, "skip") && probed.insert(suffix.to_owned()) {
+                wanted.unbounded_send((GROUPS, model.copy(&model.group, suffix)?))?;
             }
         }
         Ok(())
     };
     let awaiting = async {
-        let mut ready = std::collections::HashSet::new();
+        let mut ready = HashSet::new();
         while ready.len() < count {
             ready.insert(name_of(&accounts.next(is_ready).await?).to_owned());
         }

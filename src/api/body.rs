@@ -69,7 +69,7 @@ pub fn malformed(detail: impl Into<String>) -> ApiError {
 }
 
 fn parse_json(text: &[u8]) -> Result<Value> {
-    let (pointer, detail) = match serde_json::from_slice(text) {
+    let (pointer, detail) = match document::from_json(text) {
         Ok(value) => match find_unstorable(&value, 0) {
             None => return Ok(value),
             Some(fault) => fault,

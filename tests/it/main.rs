@@ -12,5 +12,6 @@ mod lifecycle;
 mod platform;
 mod sandbox;
 mod simulated_azure;
+mod store;
 mod support;
 mod survival;

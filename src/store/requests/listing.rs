@@ -8,7 +8,7 @@ use super::{
     shown::{COLUMNS, shown_from},
 };
 use crate::{
-    model::Phase,
+    model::{Phase, principal::Caller},
     store::{Db, Result},
 };
 
@@ -32,18 +32,30 @@ impl Db {
         after: Option<&InstanceKey>,
         limit: u32,
     ) -> Result<Slice<Shown>> {
-        let mut sql = Sql::new(format!("SELECT {COLUMNS}, '[]'::json AS resources FROM "));
-        let leading = filter.push(&mut sql);
-        sql.push(" AND ");
-        audience.push_sees(&mut sql, "i.project_id", "i.environment");
-        if let (Audience::Member(caller), None) = (audience, &filter.project) {
-            // This adds nothing to the condition above, but lets the index skip other projects.
-            sql.push(" AND project = ANY(ARRAY(SELECT p.name FROM project_viewers v")
-                .push(" JOIN projects p ON p.id = v.project_id WHERE v.principal = ANY(")
-                .push_bind(principals(caller))
-                .push(")))");
+        let page = Page { audience, filter, after, limit };
+        let mut sql = Sql::new("");
+        match (audience, &filter.project) {
+            (Audience::Member(caller), None) => page.push_for_each_project(&mut sql, caller),
+            _ => page.push(&mut sql, "true"),
         }
-        if let Some(InstanceKey { project, environment, name }) = after {
+        self.slice(sql, limit).await?.read(shown_from)
+    }
+}
+
+struct Page<'a> {
+    audience: Audience<'a>,
+    filter: &'a InstanceFilter,
+    after: Option<&'a InstanceKey>,
+    limit: u32,
+}
+
+impl Page<'_> {
+    fn push(&self, sql: &mut Sql, condition: &str) {
+        sql.push(format_args!("SELECT {COLUMNS}, '[]'::json AS resources FROM "));
+        let leading = self.filter.push(sql);
+        sql.push(format_args!(" AND {condition} AND "));
+        self.audience.push_sees(sql, "i.project_id", "i.environment");
+        if let Some(InstanceKey { project, environment, name }) = self.after {
             sql.push(" AND (project, environment, name) > (");
             sql.separated(", ")
                 .push_bind(project.as_str())
@@ -53,17 +65,29 @@ impl Db {
         }
         let order = leading.into_iter().chain(["project", "environment", "name"]).unique().join(", ");
         sql.push(format_args!(" ORDER BY {order}"));
-        push_limit(&mut sql, limit);
-        self.slice(sql, limit).await?.read(shown_from)
+        push_limit(sql, self.limit);
+    }
+
+    /// Goes through the caller's projects in order, and so never reads past another's instances.
+    fn push_for_each_project(&self, sql: &mut Sql, caller: &Caller) {
+        sql.push("SELECT page.* FROM (SELECT DISTINCT p.name AS own FROM project_viewers v")
+            .push(" JOIN projects p ON p.id = v.project_id WHERE v.principal = ANY(")
+            .push_bind(principals(caller))
+            .push(") AND p.name >= ")
+            .push_bind(self.after.map_or("", |after| after.project.as_str()))
+            .push(" ORDER BY own) projects, LATERAL (");
+        self.push(sql, "project = own");
+        sql.push(") page ORDER BY own, environment, name");
+        push_limit(sql, self.limit);
     }
 }
 
 impl InstanceFilter {
-    /// Appends the tables and their conditions. Returns the columns that the index to use begins with.
+    /// Appends the tables and their conditions. Returns the column that the index to use begins with.
     ///
-    /// A plan is made once for all values, so it cannot know that one is rare. Ordering by those columns
+    /// A plan is made once for all values, so it cannot know that one is rare. Ordering by that column
     /// too, with a condition that the planner does not take for an equality, leaves it only that index.
-    fn push(&self, sql: &mut Sql) -> Vec<&'static str> {
+    fn push(&self, sql: &mut Sql) -> Option<&'static str> {
         let labels =
             self.labels.iter().map(|(key, value)| [key].into_iter().chain(value).join("=")).collect_vec();
         let columns = [
@@ -77,9 +101,9 @@ impl InstanceFilter {
         let given =
             columns.iter().filter(|(_, value)| value.is_some()).map(|(column, _)| *column).collect_vec();
         let leading = match given[..] {
-            ["blueprint", "version", ..] => vec!["blueprint", "version"],
-            [first @ ("label" | "phase" | "blueprint" | "environment"), ..] => vec![first],
-            _ => Vec::new(),
+            ["blueprint", "version", ..] => Some("version"),
+            [first @ ("label" | "phase" | "blueprint" | "environment"), ..] => Some(first),
+            _ => None,
         };
 
         if labels.is_empty() {
@@ -89,7 +113,7 @@ impl InstanceFilter {
         }
         sql.push(" WHERE deleted_at IS NULL");
         for (column, value) in columns {
-            if leading.contains(&column) {
+            if leading == Some(column) {
                 sql.push(format_args!(" AND {column} = ANY(ARRAY[")).push_bind(value).push("])");
             } else {
                 push_equals(sql, column, value);

@@ -165,3 +165,28 @@ async fn only_an_admin_adopts_or_chooses_a_suffix() {
     assert_eq!(accepted.json["suffix"], "abcd1234");
     assert_eq!(operation(&sutler.admin, &accepted).await["consent"]["adopt"], json!([&adopt[6..]]));
 }
+
+#[tokio::test]
+async fn reads_that_share_a_statement_are_each_judged_by_their_own_caller() {
+    let sutler = api_only().start().await;
+    let theirs = json!({ "environments": { "dev": { "members": { "token:user:outsider": ["viewer"] } } } });
+    sutler.admin.put("/v1/projects/other", theirs).await.assert(201);
+    for project in ["demo", "other"] {
+        sutler.admin.instance(project, "dev", "orders").put(request()).await.assert(201);
+    }
+    let cases = [
+        (&sutler.admin, "other", "orders", true),
+        (&sutler.outsider, "demo", "orders", false),
+        (&sutler.viewer, "demo", "orders", true),
+        (&sutler.viewer, "demo", "missing", false),
+        (&sutler.viewer, "other", "orders", false),
+        (&sutler.outsider, "other", "orders", true),
+        (&sutler.admin, "demo", "orders", true),
+    ];
+    let reads = cases.iter().cycle().take(280).map(async |(caller, project, name, is_visible)| {
+        let answer =
+            caller.instance(project, "dev", name).get().await.assert(if *is_visible { 200 } else { 404 });
+        assert_eq!(answer.json["project"] == *project, *is_visible);
+    });
+    futures::future::join_all(reads).await;
+}

@@ -76,6 +76,9 @@ async fn what_postgres_or_a_parser_cannot_take_is_the_callers_error() {
     for body in [&b"{\"blueprint\": "[..], b"", b"{\"blueprint\": \"\xff\"}", b"a: \xff", b"a: [", b"a: \0"] {
         refused(put_bytes(&sutler, body).await, 400, "MalformedBody");
     }
+    let twice = r#"{"blueprint":"echo","deletionProtection":true,"deletionProtection":false}"#;
+    let problem = refused(put_bytes(&sutler, twice).await, 400, "MalformedBody").json;
+    assert!(problem["detail"].as_str().unwrap().contains("deletionProtection"), "{problem}");
     assert_eq!(pointers(sutler.developer.put(ORDERS, saying("a\0b")).await), ["/parameters/text"]);
     for depth in [110, 100_000] {
         let nested = format!(r#"{{"parameters":{}{}}}"#, "[".repeat(depth), "]".repeat(depth));

@@ -5,18 +5,18 @@ use std::time::Duration;
 use serde_json::json;
 use sutler::{
     engine::arm::{Bucket, Budget, Grant},
-    model::Secret,
     sandbox::azure::Fault,
-    store::{Keyring, Store},
     worker::budget::SharedBudget,
 };
 
 use super::fixture::{error, networks, request, serving};
-use crate::support::{Sutler, azure, database};
+use crate::{
+    store,
+    support::{Sutler, azure, database},
+};
 
 async fn replica(url: &str) -> SharedBudget {
-    let keyring = Keyring::new([("k1".to_owned(), Secret::new([7; 32]))]).unwrap();
-    SharedBudget::new(Store::open(&Secret::new(url.to_owned()), None, keyring).await.unwrap())
+    SharedBudget::new(store::open(url).await)
 }
 
 #[tokio::test]
@@ -69,4 +69,28 @@ async fn work_resumes_once_retry_after_has_passed() {
     let throttle = sutler.inject_into_azure(throttle.retry_after(1).times(1));
     sutler.arm_instance("orders").provision(request("stack", &["aa"])).await;
     assert_eq!(sutler.world.hits(throttle), 1);
+}
+
+#[tokio::test]
+async fn a_step_that_could_not_finish_makes_no_call_and_its_wait_is_not_held_against_it() {
+    let mut blueprint = networks("stack");
+    blueprint["timeout"] = "1s".into();
+    let sutler = serving([blueprint]).await;
+    let (budget, subscription) = (replica(&sutler.database_url).await, &sutler.subscription);
+    budget.take(subscription, Bucket::Writes).await.unwrap();
+    budget.correct(subscription, Bucket::Writes, -6000.0).await.unwrap();
+    sutler.world.clear_requests(subscription);
+
+    let accepted = sutler.arm_instance("orders").put(request("stack", &["aa"])).await.assert(201);
+    let path = format!("/v1/operations/{}", accepted.operation_id());
+    sutler
+        .arm_instance("orders")
+        .wait_until("its turn to be refused", |it| it["status"].to_string().contains("Throttled"))
+        .await;
+    let past_the_timeout = sutler.developer.get(&format!("{path}?wait=3")).await.json;
+    assert_eq!(past_the_timeout["status"], "Running");
+    assert_eq!(sutler.world.requests(subscription).len(), 0);
+
+    budget.correct(subscription, Bucket::Writes, 200.0).await.unwrap();
+    sutler.arm_instance("orders").wait_phase("Ready").await;
 }
