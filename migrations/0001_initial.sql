@@ -1,4 +1,4 @@
--- Documents are `json` unless queries look into them, since `jsonb` reorders keys and is slower to send.
+-- Documents are `json`, since `jsonb` reorders keys and is slower to send.
 -- Enumerations that may grow are plain text.
 
 CREATE TABLE installation (
@@ -72,7 +72,7 @@ CREATE TABLE instances (
     generation bigint NOT NULL,
     version text NOT NULL,
     parameters json NOT NULL,
-    labels jsonb NOT NULL,
+    labels json NOT NULL,
     "values" json NOT NULL,
     deletion_protection boolean NOT NULL,
     expires_at timestamptz,
@@ -102,11 +102,16 @@ CREATE TABLE instances (
 CREATE UNIQUE INDEX instances_by_name ON instances (project, environment, name) WHERE deleted_at IS NULL;
 CREATE INDEX instances_deleted ON instances (project, environment, name) WHERE deleted_at IS NOT NULL;
 -- Each filter of a list has an index in the list's order, so that a page costs the same however rare its rows are.
-CREATE INDEX instances_by_environment ON instances (environment, project, name) WHERE deleted_at IS NULL;
-CREATE INDEX instances_by_blueprint ON instances (blueprint, project, environment, name) WHERE deleted_at IS NULL;
+-- `<> ''` is always true. It keeps an index from queries that do not repeat it: while the table is small, the planner
+-- would take any of them to look up a name, and would still be using that plan once the table had grown.
+CREATE INDEX instances_by_environment ON instances (environment, project, name)
+    WHERE deleted_at IS NULL AND environment <> '';
+CREATE INDEX instances_by_blueprint ON instances (blueprint, project, environment, name)
+    WHERE deleted_at IS NULL AND blueprint <> '';
 CREATE INDEX instances_by_version ON instances (version, blueprint, project, environment, name)
-    WHERE deleted_at IS NULL;
-CREATE INDEX instances_by_phase ON instances (phase, project, environment, name) WHERE deleted_at IS NULL;
+    WHERE deleted_at IS NULL AND version <> '';
+CREATE INDEX instances_by_phase ON instances (phase, project, environment, name)
+    WHERE deleted_at IS NULL AND phase <> '';
 CREATE INDEX instances_by_expiry ON instances (expires_at) WHERE deleted_at IS NULL AND expires_at IS NOT NULL;
 
 -- An index of live instances by label. Unlike a GIN index, it is in the order of a list.
@@ -119,8 +124,8 @@ CREATE TABLE instance_labels (
 );
 
 -- Each label as `KEY` and as `KEY=VALUE`. No key has an equals sign.
-CREATE FUNCTION label_terms(labels jsonb) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
-    SELECT unnest(ARRAY[key, key || '=' || value]) FROM jsonb_each_text(labels)
+CREATE FUNCTION label_terms(labels json) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    SELECT unnest(ARRAY[key, key || '=' || value]) FROM json_each_text(labels)
 $$;
 
 CREATE FUNCTION index_labels() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -136,9 +141,10 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER labelled AFTER INSERT ON instances FOR EACH ROW
-    WHEN (NEW.labels <> '{}') EXECUTE FUNCTION index_labels();
+    WHEN (NEW.labels::text <> '{}') EXECUTE FUNCTION index_labels();
 CREATE TRIGGER relabelled AFTER UPDATE ON instances FOR EACH ROW
-    WHEN ((OLD.labels, OLD.deleted_at) IS DISTINCT FROM (NEW.labels, NEW.deleted_at)) EXECUTE FUNCTION index_labels();
+    WHEN ((OLD.labels::text, OLD.deleted_at) IS DISTINCT FROM (NEW.labels::text, NEW.deleted_at))
+    EXECUTE FUNCTION index_labels();
 
 CREATE TABLE revisions (
     instance_id uuid NOT NULL REFERENCES instances,
@@ -188,7 +194,8 @@ CREATE TABLE queue (
     -- Steps in a row that met a fault, for backoff.
     setbacks integer NOT NULL DEFAULT 0
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
-CREATE INDEX queue_by_time ON queue (run_at);
+-- As with the indexes of lists, the condition keeps it from the queries about one project.
+CREATE INDEX queue_by_time ON queue (run_at) WHERE kind <> '';
 CREATE INDEX queue_by_project ON queue (project_id, run_at);
 
 -- What an instance may have made. A row commits before the call that could make its object.

@@ -59,11 +59,13 @@ async fn reads(options: &Options, rig: &Rig, sutler: &Replica, objects: &str) ->
 
 async fn writes(options: &Options, rig: &Rig, sutler: &Replica, objects: &str) -> Result<()> {
     sutler.ask(ORDER, "model").await?;
-    let [mut accept, mut post, mut apply, mut floor]: [Repeats; 4] = Default::default();
+    let [mut accept, mut post, mut apply, mut floor, mut pipelined]: [Repeats; 5] = Default::default();
     for run in 0..options.repeats {
         accept
             .push(load::sustain(async |n| sutler.ask(ORDER, &format!("new-{run}-{n}")).await).await?.rate());
-        floor.push(Script::commit_like(rig, "model", run).await?.rate(rig).await?);
+        let script = |turn| Script::commit_like(rig, "model", u16::from(run) * 2 + turn);
+        floor.push(script(0).await?.rate(rig).await?);
+        pipelined.push(script(1).await?.pipelined().rate(rig).await?);
         let posted = async |n| {
             rig.cluster.api.send_json(Method::POST, objects, &object(&format!("post-{run}-{n}"))).await
         };
@@ -71,8 +73,12 @@ async fn writes(options: &Options, rig: &Rig, sutler: &Replica, objects: &str) -
         let applied = async |n| rig.cluster.apply(objects, &object(&format!("apply-{run}-{n}"))).await;
         apply.push(load::sustain(applied).await?.rate());
     }
-    let baselines =
-        [("kube-apiserver apply", apply, 3.0), ("kube-apiserver POST", post, 3.0), ("pgbench", floor, 0.5)];
+    let baselines = [
+        ("kube-apiserver apply", apply, 3.0),
+        ("kube-apiserver POST", post, 3.0),
+        ("pgbench", floor, 0.5),
+        ("pgbench, pipelined", pipelined, 0.5),
+    ];
     for (name, theirs, least) in baselines {
         report::compare(
             "Accept an instance",

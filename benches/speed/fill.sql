@@ -1,5 +1,5 @@
 -- Copies the one instance that exists. Each copy has an operation, a queue row and ten events.
--- One in a hundred has each of the values that the lists ask for, and one in ten is due.
+-- In each project, one in a hundred has each of the values that the lists ask for, and one in ten is due.
 
 INSERT INTO projects (id, name, spec)
 SELECT gen_random_uuid(), 'p' || lpad(n::text, 3, '0'), spec
@@ -17,10 +17,10 @@ FROM instances model,
          'id', gen_random_uuid(), 'operation_id', gen_random_uuid(), 'project_id', p.id, 'project', p.name,
          'name', 'copy-' || n,
          'environment', CASE WHEN n / :projects % 50 = 0 THEN 'prod' ELSE 'dev' END,
-         'blueprint', CASE WHEN n % 101 = 0 THEN 'postgres' ELSE model.blueprint END,
-         'version', CASE WHEN n % 103 = 0 THEN '0.9.0' ELSE model.version END,
-         'phase', CASE WHEN n % 97 = 0 THEN 'Failed' ELSE model.phase END,
-         'labels', json_build_object('team', 't' || n % 107))) copy;
+         'blueprint', CASE WHEN n / :projects % 100 = 1 THEN 'postgres' ELSE model.blueprint END,
+         'version', CASE WHEN n / :projects % 100 = 2 THEN '0.9.0' ELSE model.version END,
+         'phase', CASE WHEN n / :projects % 100 = 3 THEN 'Failed' ELSE model.phase END,
+         'labels', json_build_object('team', 't' || n / :projects % 100))) copy;
 
 INSERT INTO operations
 SELECT copy.*

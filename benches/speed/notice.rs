@@ -35,7 +35,7 @@ pub async fn measure(options: &Options) -> Result<()> {
         own.push(percentile(through_sutler, 0.99));
         bare.push(percentile(through_watch, 0.99));
     }
-    let work = "From Ready to a waiting client, p99";
+    let work = "From writing Ready to a waiting client, p99";
     report::compare(work, Milliseconds, own.median(), ("a bare watch", bare.median()), AtMost(5.0));
     Ok(())
 }

@@ -36,7 +36,7 @@ impl Script {
     }
 
     /// Commits a copy of each row that Sutler wrote for the instance `model`. Its ids rise, as Sutler's do.
-    pub async fn commit_like(rig: &Rig, model: &str, run: u8) -> Result<Self> {
+    pub async fn commit_like(rig: &Rig, model: &str, run: u16) -> Result<Self> {
         let mut text =
             format!("\\set i :i + 1\n\\set n ({run} * 1000000 + :i) * {CONNECTIONS} + :client_id\nBEGIN;\n");
         let mut variables = vec!["i=0".to_owned()];
@@ -67,6 +67,11 @@ impl Script {
                 &format!("INSERT INTO {table} ({}) VALUES ({});\n", columns.join(", "), values.join(", "));
         }
         Ok(Self { text: text + "COMMIT;\n", variables })
+    }
+
+    /// The same statements, sent without waiting for each one's answer.
+    pub fn pipelined(self) -> Self {
+        Self { text: self.text.replace("BEGIN;", "\\startpipeline\nBEGIN;") + "\\endpipeline\n", ..self }
     }
 
     /// Transactions a second, with prepared statements.

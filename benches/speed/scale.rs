@@ -22,7 +22,7 @@ use crate::{
 const PROJECTS: usize = 100;
 /// Each is sent by an admin and by the developer. What each finds is spread thinly over the whole
 /// table, and the last three find nothing.
-const FILTERS: [&str; 10] = [
+const FILTERS: [&str; 11] = [
     "project=p050&environment=dev",
     "environment=prod",
     "blueprint=postgres",
@@ -30,6 +30,7 @@ const FILTERS: [&str; 10] = [
     "phase=Failed",
     "label=team%3Dt7",
     "",
+    "phase=Ready",
     "phase=Degraded",
     "blueprint=unused",
     "label=unused",
@@ -46,7 +47,8 @@ struct Filled {
 }
 
 pub async fn measure(options: &Options) -> Result<()> {
-    let count = options.count(100_000);
+    // With fewer, a project would lack some of the values that the lists ask for.
+    let count = options.count(100_000).max(10_000);
     let sizes = [Filled::new(options, count).await?, Filled::new(options, count / 10).await?];
     let mut p99: [[Repeats; 2]; 3] = Default::default();
     for _ in 0..options.repeats {
@@ -87,7 +89,7 @@ impl Filled {
         // Claims read no secret, so any key will do.
         let keyring = Keyring::new([("unused".to_owned(), Secret::new(rand::random()))])?;
         let url = Secret::new(rig.sandbox.database_url.clone());
-        let store = Store::open(&url, u32::try_from(CONNECTIONS + 1).ok(), keyring).await?;
+        let store = Store::open(&url, u32::try_from(CONNECTIONS + 2).ok(), keyring).await?;
         Ok(Self { sutler, admin, store, instances, _rig: rig })
     }
 
@@ -104,8 +106,8 @@ impl Filled {
         let (filter, is_admin) = (FILTERS[number / 2 % FILTERS.len()], number.is_multiple_of(2));
         let caller = if is_admin { &self.admin } else { &self.sutler.api };
         let page = caller.get(&format!("/v1/instances?limit={PAGE}&{filter}")).await?;
-        let (is_empty, should_be) = (page.starts_with(br#"{"items":[]"#), FILTERS[7..].contains(&filter));
-        ensure!(!is_admin || is_empty == should_be, "the filter {filter} found the wrong instances");
+        let (is_empty, should_be) = (page.starts_with(br#"{"items":[]"#), FILTERS[8..].contains(&filter));
+        ensure!(is_empty == should_be, "the filter {filter} found the wrong instances");
         Ok(())
     }
 

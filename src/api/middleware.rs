@@ -49,7 +49,6 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
         otel.name = format!("{method} {}", route.unwrap_or("unmatched")),
         otel.kind = "server",
         request_id = id,
-        http.response.status_code = tracing::field::Empty,
     );
     telemetry::continue_trace(&span, header_text(request.headers(), "traceparent"));
     request.extensions_mut().insert(RequestId(id.clone()));
@@ -66,7 +65,7 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
 
     let (status, took) = (response.status().as_u16(), started.elapsed());
     telemetry::metrics::request_served(&method, route, status, took);
-    span.record("http.response.status_code", status);
+    telemetry::note_status(&span, status);
     if method.is_safe() && status < 400 {
         tracing::debug!(parent: &span, %method, path = uri.path(), status, ?took, "answered");
     } else {

@@ -97,7 +97,8 @@ pub struct Database {
 pub struct Worker {
     /// How many instances one replica works on at a time.
     pub concurrency: usize,
-    /// How many of those may be of one project, so that a backlog leaves room for the others.
+    /// How many of those may be of one project, so that its backlog does not slow the others.
+    /// While more than this many slots are free, a step that has lasted 250 ms is not counted.
     pub concurrency_per_project: usize,
     /// How long a dead worker's instances wait for another.
     pub lease: Span,

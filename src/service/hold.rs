@@ -42,7 +42,7 @@ impl Service {
         }
         db.set_held_by_member(id, reason.is_some() && !call.caller.is_admin).await?;
         set_hold(&mut db, &call.origin, &mut instance, reason).await?;
-        let shown = Shown { used_by: db.used_by(id).await?, instance, proposed_by: None };
+        let shown = Shown::of(instance, db.used_by(id).await?, None)?;
         call.commit(db, shown.into()).await
     }
 

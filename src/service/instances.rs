@@ -61,7 +61,7 @@ impl Service {
             (instance, Some(operation.id))
         };
         let used_by = if created { Vec::new() } else { db.used_by(instance.identity.id).await? };
-        let resource = Shown { instance, used_by, proposed_by: operation }.into();
+        let resource = Shown::of(instance, used_by, operation)?.into();
         call.commit(db, Stored { created, resource }).await
     }
 
@@ -157,9 +157,11 @@ impl Service {
         };
         let page = db.list_instances(call.audience(), filter, after.as_ref(), limit).await?;
         drop(db);
-        let next_cursor = next_cursor(&page, |last| (InstanceKey::of(&last.instance), &event_cursor));
-        let mut items: Vec<view::Instance> = page.items.into_iter().map(Into::into).collect();
-        items.iter_mut().for_each(|item| item.status.resources = None);
+        let next_cursor = next_cursor(
+            &page,
+            |Shown { project, environment, name, .. }| json!([{ "project": project, "environment": environment, "name": name }, event_cursor]),
+        );
+        let items = page.items.into_iter().map(Into::into).collect();
         Ok(InstanceList { items, next_cursor, event_cursor })
     }
 }

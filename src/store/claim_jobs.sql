@@ -1,7 +1,7 @@
 -- $1 free slots, $2 the most jobs of one project, $3 the project of each running job, $4 the lease in seconds.
 -- Its cost does not grow with the queue, and grows with the number of projects only under a backlog.
 WITH oldest AS (
-    SELECT project_id FROM queue WHERE run_at <= now() ORDER BY run_at LIMIT 64
+    SELECT project_id FROM queue WHERE run_at <= now() AND kind <> '' ORDER BY run_at LIMIT 64
 ), candidates AS (
     SELECT DISTINCT project_id FROM oldest WHERE (SELECT count(*) FROM oldest) < 64
     UNION ALL
@@ -30,7 +30,7 @@ SELECT leased.*, pause.*
 FROM (
     SELECT set_config('synchronous_commit', 'off', true), CASE
         WHEN (SELECT count(*) FROM leased) BETWEEN 1 AND (SELECT count(*) FROM oldest) - 1 THEN 0
-        ELSE date_part('epoch', (SELECT min(run_at) FROM queue WHERE run_at > now()) - now())
+        ELSE date_part('epoch', (SELECT min(run_at) FROM queue WHERE run_at > now() AND kind <> '') - now())
     END AS again_in
 ) pause
 LEFT JOIN leased ON true

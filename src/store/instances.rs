@@ -4,7 +4,6 @@ use sqlx::{
     Postgres, Row,
     postgres::{PgArguments, PgRow},
     query::Query,
-    types::Json,
 };
 use uuid::Uuid;
 
@@ -57,7 +56,7 @@ impl Db {
                    deletion_protection, expires_at, resource_version, operation_id, hold, phase, observed_generation,
                    ready_generation, message, stale, resources, outputs, secret_outputs, secrets_version, updated_at,
                    deleted_at, project_id, project, environment, name, suffix, tags, blueprint, created_at)
-               VALUES ($1, $2::json, $3, $4, $5, $6, $7::json, $8, $9::json, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+               VALUES ($1, $2::json, $3, $4, $5, $6, $7::json, $8::json, $9::json, $10, $11, $12, $13, $14, $15, $16, $17, $18,
                        $19, $20::json, $21::json, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31::json, $32, $33)"#,
         );
         let identity = &instance.identity;
@@ -81,7 +80,7 @@ impl Db {
             "instances",
             r#"UPDATE instances SET
                    placement = $2::json, variant = $3, variant_reason = $4, generation = $5, version = $6,
-                   parameters = $7::json, labels = $8, "values" = $9::json, deletion_protection = $10,
+                   parameters = $7::json, labels = $8::json, "values" = $9::json, deletion_protection = $10,
                    expires_at = $11, resource_version = $12, operation_id = $13, hold = $14, phase = $15,
                    observed_generation = $16, ready_generation = $17, message = $18, stale = $19,
                    resources = $20::json, outputs = $21::json, secret_outputs = $22, secrets_version = $23,
@@ -103,7 +102,7 @@ fn bind_changeable<'a>(write: Write<'a>, instance: &'a Instance) -> Result<Write
         .bind(instance.generation)
         .bind(spec.version.to_string())
         .bind(json_text(&spec.parameters)?)
-        .bind(Json(&spec.labels))
+        .bind(json_text(&spec.labels)?)
         .bind(json_text(&spec.values)?)
         .bind(spec.deletion_protection)
         .bind(spec.expires_at)
@@ -124,7 +123,7 @@ fn bind_changeable<'a>(write: Write<'a>, instance: &'a Instance) -> Result<Write
 }
 
 /// Reads a row that has every column of `instances`.
-pub(super) fn instance_from(row: &PgRow) -> Result<Instance> {
+fn instance_from(row: &PgRow) -> Result<Instance> {
     let placement: Placement = json(row, "placement")?;
     Ok(Instance {
         identity: Identity {

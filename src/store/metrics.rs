@@ -13,7 +13,7 @@ impl Db {
     pub async fn census(&mut self, webhooks: &[String]) -> Result<Census> {
         let (queue_depth, queue_age_seconds) = sqlx::query_as(
             "SELECT count(*), coalesce(extract(epoch FROM now() - min(run_at)), 0)::bigint
-             FROM queue WHERE run_at <= now()",
+             FROM queue WHERE run_at <= now() AND kind <> ''",
         )
         .fetch_one(self.conn())
         .await?;

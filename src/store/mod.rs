@@ -105,7 +105,7 @@ impl Store {
         let installation =
             sqlx::query_scalar("SELECT id FROM installation").fetch_one(&mut connection).await?;
 
-        let for_queries = max_connections.unwrap_or(16).saturating_sub(signal::CONNECTIONS).max(2);
+        let for_queries = max_connections.unwrap_or(16).saturating_sub(signal::CONNECTIONS).max(1);
         let pool = Arc::new(Pool::new(options.clone(), for_queries as usize));
         Ok(Self {
             gatherer: requests::Gatherer::start(pool.clone()),
@@ -189,13 +189,11 @@ fn parsed<T: FromStr<Err: std::fmt::Display>>(row: &PgRow, column: &str) -> Resu
     text.parse().map_err(|error| StoreError::Corrupt(format!("{column}: {error}")))
 }
 
-/// Reads a JSON column. SQL's NULL reads as JSON's.
+/// Reads a `json` column. SQL's NULL reads as JSON's.
 fn json<T: serde::de::DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
     let value = row.try_get_raw(column)?;
     let bytes = if value.is_null() { b"null" } else { value.as_bytes().map_err(sqlx::Error::Decode)? };
-    // `jsonb` arrives as text too, after a byte that gives its version.
-    serde_json::from_slice(bytes.strip_prefix(&[1]).unwrap_or(bytes))
-        .map_err(|error| StoreError::Corrupt(format!("{column}: {error}")))
+    serde_json::from_slice(bytes).map_err(|error| StoreError::Corrupt(format!("{column}: {error}")))
 }
 
 /// JSON as text, to bind as `$n::json`. Bound as `jsonb`, it would lose the order of its keys.

@@ -44,7 +44,7 @@ pub struct Demand<'a> {
     pub slots: usize,
     /// The most jobs of one project that it works on at a time.
     pub per_project: usize,
-    /// The project of each job that it is working on.
+    /// The project of each job that counts towards that limit.
     pub running: &'a [ProjectId],
     pub lease: Duration,
 }

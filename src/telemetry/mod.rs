@@ -5,5 +5,5 @@ pub mod metrics;
 mod propagation;
 mod setup;
 
-pub use propagation::{continue_trace, traceparent};
+pub use propagation::{continue_trace, note_status, traceparent};
 pub use setup::{Guard, LogFormat, Settings, SetupError, init};

@@ -26,3 +26,8 @@ pub fn continue_trace(span: &Span, traceparent: Option<&str>) {
         span.set_parent(parent).ok();
     }
 }
+
+/// Unlike a field of the span, it is not formatted for the log, whose line has the status anyway.
+pub fn note_status(span: &Span, status: u16) {
+    span.set_attribute("http.response.status_code", i64::from(status));
+}

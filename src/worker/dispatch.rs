@@ -1,20 +1,15 @@
 //! Claiming jobs while there are free slots, and keeping their leases alive.
 
 use std::{
-    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use tokio::{
-    sync::broadcast,
-    task::{self, JoinError, JoinSet},
-};
+use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
-use super::{StepError, Worker, pace};
+use super::{StepError, Worker, pace, slots::Slots};
 use crate::{
-    model::ProjectId,
     store::{Claimed, Demand, Job, Lease, Next, Signal, StoreError},
     telemetry::metrics,
 };
@@ -22,60 +17,42 @@ use crate::{
 /// The longest that a lost signal can delay a job.
 const POLL: Duration = Duration::from_secs(1);
 
-/// The steps under way, and whose they are.
-#[derive(Default)]
-struct Steps {
-    tasks: JoinSet<()>,
-    projects: HashMap<task::Id, ProjectId>,
-}
-
-impl Steps {
-    fn start(&mut self, worker: &Arc<Worker>, lease: Lease) {
-        self.projects.insert(self.tasks.spawn(work(worker.clone(), lease)).id(), lease.project);
-    }
-
-    fn forget(&mut self, ended: Result<(task::Id, ()), JoinError>) {
-        self.projects.remove(&ended.map_or_else(|panicked| panicked.id(), |(id, ())| id));
-    }
-}
-
 pub(super) async fn run(worker: &Arc<Worker>, shutdown: &CancellationToken) {
-    let slots = worker.service.config().worker.concurrency.max(1);
+    let mut slots = Slots::new(&worker.service.config().worker);
     let mut signals = worker.store.subscribe();
-    let mut steps = Steps::default();
     while !shutdown.is_cancelled() {
-        while let Some(ended) = steps.tasks.try_join_next_with_id() {
-            steps.forget(ended);
-        }
+        slots.free_ended();
         // The claim below answers every signal so far.
         signals = signals.resubscribe();
-        let pause = claim(worker, slots, &mut steps).await.unwrap_or_else(|error| {
+        let pause = claim(worker, &mut slots).await.unwrap_or_else(|error| {
             tracing::warn!(%error, "cannot claim work");
             POLL
         });
-        let has_room = steps.tasks.len() < slots;
+        let has_room = slots.free() > 0;
         tokio::select! {
             () = shutdown.cancelled() => {}
-            Some(ended) = steps.tasks.join_next_with_id() => steps.forget(ended),
+            Some(()) = slots.free_next() => {}
             () = work_signalled(&mut signals), if has_room => {}
             () = tokio::time::sleep(pause), if has_room => {}
         }
     }
-    while steps.tasks.join_next().await.is_some() {}
+    while slots.free_next().await.is_some() {}
 }
 
-/// Starts steps in the free slots. Returns how long nothing more will be due.
-async fn claim(worker: &Arc<Worker>, slots: usize, steps: &mut Steps) -> Result<Duration, StoreError> {
-    let settings = &worker.service.config().worker;
+/// Starts steps in the free slots. Returns how long no further claim is worth making.
+async fn claim(worker: &Arc<Worker>, slots: &mut Slots) -> Result<Duration, StoreError> {
+    let (settings, now) = (&worker.service.config().worker, Instant::now());
     let demand = Demand {
-        slots: slots - steps.tasks.len(),
-        per_project: settings.concurrency_per_project.max(1),
-        running: &steps.projects.values().copied().collect::<Vec<_>>(),
+        slots: slots.free(),
+        per_project: settings.concurrency_per_project,
+        running: &slots.counted(now),
         lease: settings.lease.0,
     };
     let Claimed { leases, again_in } = worker.store.connect().await?.claim_jobs(demand).await?;
-    leases.into_iter().for_each(|lease| steps.start(worker, lease));
-    Ok(again_in.map_or(POLL, |pause| pause.min(POLL)))
+    for lease in leases {
+        slots.start(lease.project, work(worker.clone(), lease));
+    }
+    Ok([again_in, slots.count_drops_in(now)].into_iter().flatten().fold(POLL, Duration::min))
 }
 
 async fn work_signalled(signals: &mut broadcast::Receiver<Signal>) {

@@ -13,6 +13,7 @@ mod pace;
 mod place;
 mod planning;
 mod run;
+mod slots;
 mod step;
 mod turn;
 mod webhooks;

@@ -45,7 +45,7 @@ pub(super) fn next(
     let waits = [
         Some(jitter(usual)),
         report.poll_after,
-        report.setback.then(|| backoff(setbacks, usual)),
+        (report.setback && !report.queued).then(|| backoff(setbacks, usual)),
         deadline.map(|deadline| (deadline - now).to_std().unwrap_or_default()),
     ];
     let wait = waits.into_iter().flatten().min().unwrap_or(usual);

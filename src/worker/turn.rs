@@ -15,8 +15,8 @@ use crate::{
     store::Lease,
 };
 
-/// The share of a bucket that must be left for a step that has not been turned away before. It is the
-/// lower one, so that a new request, and an instance that is under way, go ahead of a backlog.
+/// The share of a bucket that must be left for an operation's step that has not been turned away before. It is
+/// the lower one, so that a new request, and an instance that is under way, go ahead of a backlog and of drift checks.
 const RESERVE_AT_FIRST: f64 = 0.1;
 const RESERVE_LATER: f64 = 0.2;
 /// Those that are turned away come back spread over this long, in which no bucket fills up.
@@ -37,7 +37,7 @@ impl Turn {
         Some(Self {
             subscription: instance.placement.subscription.as_ref()?.id.clone(),
             buckets: if mandate.active { vec![changes, Bucket::Reads] } else { vec![Bucket::Reads] },
-            reserve: if lease.setbacks == 0 { RESERVE_AT_FIRST } else { RESERVE_LATER },
+            reserve: if mandate.active && lease.setbacks == 0 { RESERVE_AT_FIRST } else { RESERVE_LATER },
             answer: OnceCell::new(),
         })
     }

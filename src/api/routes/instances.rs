@@ -37,7 +37,7 @@ pub fn router() -> Routes {
 /// An instance's outputs by name, without the secret ones.
 #[derive(Serialize, ToSchema)]
 #[schema(value_type = BTreeMap<String, Value>, examples(json!({ "blobEndpoint": "https://stk3x9a2mq.blob.core.windows.net/" })))]
-struct Outputs(JsonMap);
+struct Outputs(Box<serde_json::value::RawValue>);
 
 /// An instance's secret outputs by name.
 #[derive(Serialize, ToSchema)]

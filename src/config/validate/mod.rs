@@ -15,8 +15,8 @@ pub(super) fn validate(config: &Config, document: &Value) -> Vec<Violation> {
     let mut report = Report { document, violations: Vec::new() };
     report.require(config.api_version == "sutler/v1", "/apiVersion", "must be sutler/v1");
     report.require(config.kind == "Config", "/kind", "must be Config");
-    let enough = config.database.max_connections.is_none_or(|count| count >= 3);
-    report.require(enough, "/database/maxConnections", "must be at least 3");
+    let enough = config.database.max_connections.is_none_or(|count| count >= 4);
+    report.require(enough, "/database/maxConnections", "must be at least 4");
     keys(config, &mut report);
     auth::check(&config.auth, &mut report);
     places::check(config, &mut report);
@@ -84,7 +84,12 @@ fn webhooks(config: &Config, report: &mut Report) {
 
 fn timings(config: &Config, report: &mut Report) {
     let worker = &config.worker;
-    report.require((1..=4096).contains(&worker.concurrency), "/worker/concurrency", "must be 1 to 4096");
+    for (count, pointer) in [
+        (worker.concurrency, "/worker/concurrency"),
+        (worker.concurrency_per_project, "/worker/concurrencyPerProject"),
+    ] {
+        report.require((1..=4096).contains(&count), pointer, "must be 1 to 4096");
+    }
     report.require(worker.lease.0 >= Duration::from_millis(500), "/worker/lease", "must be at least 500ms");
     for (span, pointer) in
         [(worker.drift_interval, "/worker/driftInterval"), (config.retention, "/retention")]

@@ -33,13 +33,15 @@ pub struct Memo {
 }
 
 /// What a failed deployment tried to write, and was then seen not to have made. Whatever has one of these
-/// ids later is somebody else's.
+/// ids later is somebody else's, unless it is a failed resource that a lagging read had not shown.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Unmade {
     /// Which deployment: the next one may make them after all.
     pub sent_at: Option<Timestamp>,
     pub ids: Vec<AzureId>,
+    /// When they were first missed. None once they have been read again after [`READ_LAG`].
+    pub doubted_since: Option<Timestamp>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -71,6 +71,15 @@ impl World {
         self.state().put(id, body)
     }
 
+    /// Leaves a resource as a write that failed half way does.
+    pub fn put_failed(&self, id: &AzureId, body: Value) -> Result<()> {
+        self.put(id, body)?;
+        if let Some(resource) = self.state().home_mut(id)?.resources.get_mut(id.folded()) {
+            resource.body["properties"]["provisioningState"] = "Failed".into();
+        }
+        Ok(())
+    }
+
     pub fn get(&self, id: &AzureId) -> Result<Value> {
         self.state().get(id)
     }

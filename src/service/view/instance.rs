@@ -1,15 +1,13 @@
 //! An instance: the stored request, less its secret parameters, and what has become of it.
 
-use std::collections::BTreeMap;
-
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::{
-    model::{self, Phase, ResourceStatus},
+    model::{Phase, ResourceStatus},
     store::requests::Shown,
 };
 
@@ -37,8 +35,9 @@ pub struct Instance {
     pub variant_reason: Option<String>,
     /// With defaults filled in, and without the secret ones.
     #[schema(value_type = BTreeMap<String, Value>, example = json!({ "sku": "Standard_LRS" }))]
-    pub parameters: Map<String, Value>,
-    pub labels: BTreeMap<String, String>,
+    pub parameters: Box<RawValue>,
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub labels: Box<RawValue>,
     pub deletion_protection: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -54,7 +53,7 @@ pub struct Instance {
     pub status: InstanceStatus,
     /// Without the secret ones.
     #[schema(value_type = BTreeMap<String, Value>)]
-    pub outputs: Map<String, Value>,
+    pub outputs: Box<RawValue>,
     /// The names of the outputs that only `secrets` returns.
     pub secret_outputs: Vec<String>,
     /// Rises whenever a secret output changes.
@@ -68,7 +67,8 @@ pub struct Instance {
     #[schema(example = "k3x9a2mq")]
     pub suffix: String,
     /// What blueprints put on its Azure resources. Fixed at creation.
-    pub tags: BTreeMap<String, String>,
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub tags: Box<RawValue>,
     pub placement: Placement,
     pub created_at: DateTime<Utc>,
     pub updated_at: DateTime<Utc>,
@@ -85,8 +85,8 @@ pub struct InstanceStatus {
     pub stale: bool,
     /// Left out in lists.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    pub resources: Option<Vec<ResourceStatus>>,
+    #[schema(value_type = Option<Vec<ResourceStatus>>, nullable = false)]
+    pub resources: Option<Box<RawValue>>,
 }
 
 /// Where an instance lives. It is fixed at creation.
@@ -117,46 +117,46 @@ pub struct InstanceList {
 }
 
 impl From<Shown> for Instance {
-    fn from(Shown { instance, used_by, proposed_by }: Shown) -> Self {
-        let model::Instance { identity, spec, status, placement, .. } = instance;
+    fn from(shown: Shown) -> Self {
+        let placement = shown.placement;
         let (cluster, namespace) = placement.cluster.map(|cluster| (cluster.name, cluster.namespace)).unzip();
         Self {
-            id: identity.id.0,
-            project: identity.project.into(),
-            environment: identity.environment.into(),
-            name: identity.name.into(),
-            blueprint: instance.blueprint,
-            version: spec.version.to_string(),
-            variant: instance.variant,
-            variant_reason: instance.variant_reason,
-            parameters: spec.parameters,
-            labels: spec.labels,
-            deletion_protection: spec.deletion_protection,
-            expires_at: spec.expires_at,
-            generation: instance.generation,
-            resource_version: instance.resource_version,
-            operation_id: proposed_by.or(instance.operation_id).map(|id| id.0),
+            id: shown.id,
+            project: shown.project,
+            environment: shown.environment,
+            name: shown.name,
+            blueprint: shown.blueprint,
+            version: shown.version,
+            variant: shown.variant,
+            variant_reason: shown.variant_reason,
+            parameters: shown.parameters.0,
+            labels: shown.labels.0,
+            deletion_protection: shown.deletion_protection,
+            expires_at: shown.expires_at,
+            generation: shown.generation,
+            resource_version: shown.resource_version,
+            operation_id: shown.operation_id,
             status: InstanceStatus {
-                phase: status.phase,
-                observed_generation: status.observed_generation,
-                message: status.message,
-                stale: status.stale,
-                resources: Some(status.resources),
+                phase: shown.phase,
+                observed_generation: shown.observed_generation,
+                message: shown.message,
+                stale: shown.stale,
+                resources: shown.resources.map(|resources| resources.0),
             },
-            outputs: instance.outputs,
-            secret_outputs: instance.secret_outputs,
-            secrets_version: instance.secrets_version,
-            used_by,
-            hold: instance.hold,
-            suffix: identity.suffix,
-            tags: identity.tags,
+            outputs: shown.outputs.0,
+            secret_outputs: shown.secret_outputs,
+            secrets_version: shown.secrets_version,
+            used_by: shown.used_by,
+            hold: shown.hold,
+            suffix: shown.suffix,
+            tags: shown.tags.0,
             placement: Placement {
                 cluster,
                 namespace,
                 subscription_id: placement.subscription.map(|own| own.id),
             },
-            created_at: instance.created_at,
-            updated_at: instance.updated_at,
+            created_at: shown.created_at,
+            updated_at: shown.updated_at,
         }
     }
 }

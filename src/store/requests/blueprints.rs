@@ -65,7 +65,7 @@ impl Db {
     pub async fn blueprint_users(&mut self, name: &str, version: &Version) -> Result<i64> {
         let query = sqlx::query_scalar(
             "SELECT count(*) FROM (
-                 SELECT id FROM instances WHERE blueprint = $1 AND version = $2 AND deleted_at IS NULL
+                 SELECT id FROM instances WHERE blueprint = $1 AND version = $2 AND deleted_at IS NULL AND version <> ''
                  UNION
                  SELECT instance_id FROM operations
                  WHERE status = 'AwaitingApproval' AND proposal ->> 'blueprint' = $1

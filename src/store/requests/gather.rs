@@ -1,12 +1,13 @@
 //! Reads of single instances that arrive together share one statement.
 //!
 //! Nothing is cached: each read is in a statement that was sent after it arrived. One that arrives
-//! while no statement is under way is sent at once.
+//! while the replica is idle is sent at once.
 
 use std::{sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use sqlx::{AssertSqlSafe, Row, postgres::PgRow};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use super::{
     Audience, InstanceKey, Shown, principals,
@@ -15,7 +16,9 @@ use super::{
 use crate::store::{Result, Store, StoreError, pool::Pool, session::Session};
 
 const MOST_AT_ONCE: usize = 64;
-/// The longest that a statement under way holds up the next.
+/// While one statement is in Postgres, the answers to the other are being sent.
+const UNDER_WAY: usize = 2;
+/// The longest that those hold up a further one.
 const PATIENCE: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
@@ -46,10 +49,12 @@ impl Gatherer {
     pub fn start(pool: Arc<Pool>) -> Self {
         let (sender, mut waiting) = mpsc::unbounded_channel();
         tokio::spawn(async move {
-            let mut reads = Vec::new();
-            while waiting.recv_many(&mut reads, MOST_AT_ONCE).await > 0 {
-                let statement = tokio::spawn(answer(pool.clone(), std::mem::take(&mut reads)));
-                tokio::time::timeout(PATIENCE, statement).await.ok();
+            let turns = Arc::new(Semaphore::new(UNDER_WAY));
+            while let Some(first) = waiting.recv().await {
+                let turn = tokio::time::timeout(PATIENCE, turns.clone().acquire_owned()).await;
+                let others = std::iter::from_fn(|| waiting.try_recv().ok());
+                let reads = std::iter::once(first).chain(others).take(MOST_AT_ONCE).collect();
+                tokio::spawn(answer(pool.clone(), reads).map(|()| drop(turn)));
             }
         });
         Self(sender)

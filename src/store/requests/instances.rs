@@ -8,7 +8,7 @@ use super::{
     shown::{COLUMNS, shown_from},
 };
 use crate::{
-    model::{Identity, Instance, InstanceId, Name},
+    model::{InstanceId, Name},
     store::{Db, Result},
 };
 
@@ -18,13 +18,6 @@ pub struct InstanceKey {
     pub project: Name,
     pub environment: Name,
     pub name: Name,
-}
-
-impl InstanceKey {
-    pub fn of(instance: &Instance) -> Self {
-        let Identity { project, environment, name, .. } = instance.identity.clone();
-        Self { project, environment, name }
-    }
 }
 
 impl Db {

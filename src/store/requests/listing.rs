@@ -1,5 +1,5 @@
-//! Lists of instances. A page is read from an index that is in the list's order, so its cost does not
-//! depend on how many instances there are.
+//! Lists of instances. A page is read from an index that is in the list's order, and that has only
+//! what one of its filters finds. Any other filter is checked row by row.
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use super::{
     shown::{COLUMNS, shown_from},
 };
 use crate::{
-    model::{Phase, principal::Caller},
+    model::{Name, Phase, principal::Caller},
     store::{Db, Result},
 };
 
@@ -36,7 +36,7 @@ impl Db {
         let mut sql = Sql::new("");
         match (audience, &filter.project) {
             (Audience::Member(caller), None) => page.push_for_each_project(&mut sql, caller),
-            _ => page.push(&mut sql, "true"),
+            _ => page.push(&mut sql, false),
         }
         self.slice(sql, limit).await?.read(shown_from)
     }
@@ -50,22 +50,46 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn push(&self, sql: &mut Sql, condition: &str) {
-        sql.push(format_args!("SELECT {COLUMNS}, '[]'::json AS resources FROM "));
+    /// `in_own` confines it to the project `own` of an enclosing query.
+    fn push(&self, sql: &mut Sql, in_own: bool) {
+        sql.push(format_args!("SELECT {COLUMNS}, NULL::json AS resources FROM "));
         let leading = self.filter.push(sql);
-        sql.push(format_args!(" AND {condition} AND "));
+        // As a bare EXISTS it could become a join, which would lose the order of the index.
+        sql.push(if in_own { " AND project = own AND (SELECT " } else { " AND (SELECT " });
         self.audience.push_sees(sql, "i.project_id", "i.environment");
-        if let Some(InstanceKey { project, environment, name }) = self.after {
-            sql.push(" AND (project, environment, name) > (");
-            sql.separated(", ")
-                .push_bind(project.as_str())
-                .push_bind(environment.as_str())
-                .push_bind(name.as_str());
-            sql.push(")");
+        sql.push(")");
+        if let Some(after) = self.after {
+            self.push_after(sql, after, in_own);
         }
         let order = leading.into_iter().chain(["project", "environment", "name"]).unique().join(", ");
         sql.push(format_args!(" ORDER BY {order}"));
         push_limit(sql, self.limit);
+    }
+
+    /// An index seeks to the cursor only if the comparison leaves out the columns that are fixed.
+    fn push_after(&self, sql: &mut Sql, after: &InstanceKey, in_own: bool) {
+        let is_free = |fixed: &Option<String>, at: &Name| fixed.as_deref() != Some(at.as_str());
+        let parts = [
+            (!in_own && is_free(&self.filter.project, &after.project), "project", &after.project),
+            (is_free(&self.filter.environment, &after.environment), "environment", &after.environment),
+            (true, "name", &after.name),
+        ];
+        let free = parts.iter().filter(|(is_free, ..)| *is_free);
+        sql.push(format_args!(" AND ({}) > (", free.clone().map(|(_, column, _)| column).join(", ")));
+        let mut bounds = sql.separated(", ");
+        for (_, _, bound) in free {
+            if in_own {
+                // The projects after the cursor's are read from their start.
+                bounds.push("CASE own WHEN ").push_bind_unseparated(after.project.as_str());
+                bounds
+                    .push_unseparated(" THEN ")
+                    .push_bind_unseparated(bound.as_str())
+                    .push_unseparated(" ELSE '' END");
+            } else {
+                bounds.push_bind(bound.as_str());
+            }
+        }
+        sql.push(")");
     }
 
     /// Goes through the caller's projects in order, and so never reads past another's instances.
@@ -76,7 +100,7 @@ impl Page<'_> {
             .push(") AND p.name >= ")
             .push_bind(self.after.map_or("", |after| after.project.as_str()))
             .push(" ORDER BY own) projects, LATERAL (");
-        self.push(sql, "project = own");
+        self.push(sql, true);
         sql.push(") page ORDER BY own, environment, name");
         push_limit(sql, self.limit);
     }
@@ -114,7 +138,9 @@ impl InstanceFilter {
         sql.push(" WHERE deleted_at IS NULL");
         for (column, value) in columns {
             if leading == Some(column) {
-                sql.push(format_args!(" AND {column} = ANY(ARRAY[")).push_bind(value).push("])");
+                sql.push(format_args!(" AND {column} <> '' AND {column} = ANY(ARRAY["))
+                    .push_bind(value)
+                    .push("])");
             } else {
                 push_equals(sql, column, value);
             }

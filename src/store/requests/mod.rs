@@ -50,11 +50,10 @@ impl Audience<'_> {
             sql.push("true");
             return;
         };
-        // As EXISTS it could become a join, which would lose the order of the index that a page is read from.
-        sql.push("(SELECT true FROM project_viewers v WHERE v.principal = ANY(")
+        sql.push("EXISTS (SELECT FROM project_viewers v WHERE v.principal = ANY(")
             .push_bind(principals(caller))
             .push(format_args!(
-                ") AND v.project_id = {project_id} AND (v.environment = {environment}) IS NOT FALSE LIMIT 1)"
+                ") AND v.project_id = {project_id} AND (v.environment = {environment}) IS NOT FALSE)"
             ));
     }
 }

@@ -162,3 +162,15 @@ async fn of_unforeseen_writes_that_had_failed_only_what_the_retry_made_is_delete
     instance.destroy().await;
     sutler.assert_azure_holds_only(&["shared", "theirs"]);
 }
+
+#[tokio::test]
+async fn what_a_failed_write_left_is_deleted_although_a_lagging_read_had_not_shown_it() {
+    let sutler = with_a_shared_group().await;
+    sutler.inject_into_azure(Fault::write("virtualNetworks/bb", error(400, "InvalidParameter")).times(1));
+    let instance = sutler.arm_instance("orders");
+    assert_failed(&instance.attempt(request("incremental", &["aa", "bb"])).await, "InvalidParameter", "bb");
+
+    sutler.world.put_failed(&sutler.network_id("shared", "bb"), network("bb")).unwrap();
+    instance.destroy().await;
+    sutler.assert_azure_holds_only(&["shared", "theirs"]);
+}

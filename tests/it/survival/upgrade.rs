@@ -42,7 +42,8 @@ async fn record(path: &Path) {
     }
     sutler.instance("dev-arm", "gone").provision(storage("Hot")).await;
     sutler.instance("dev-arm", "gone").destroy().await;
-    sutler.instance("prod", "proposed").attempt(storage("Hot")).await;
+    let labelled = json!({ "blueprint": "storage-account", "labels": { "team": "red" } });
+    sutler.instance("prod", "proposed").attempt(labelled).await;
     let refusal = ArmError::new(400, "PropertyChangeNotAllowed", "The tier is not on offer here.");
     sutler.world.inject(&sutler.subscription, Fault::write("/storageAccounts/", refusal));
     sutler.instance("dev-arm", "failed").attempt(storage("Hot")).await;
@@ -68,6 +69,7 @@ async fn read_whole(dump: &Path) {
     let instances = items(&sutler, "/v1/instances").await;
     let phases = instances.iter().map(|it| it["status"]["phase"].as_str().unwrap()).sorted().collect_vec();
     assert_eq!(phases, ["Failed", "Pending", "Ready", "Ready"]);
+    assert_eq!(items(&sutler, "/v1/instances?label=team=red").await[0]["name"], "proposed");
     let store = Store::open(&Secret::new(sutler.database_url.clone()), None, keyring()).await.unwrap();
     for instance in &instances {
         let id = instance["id"].as_str().unwrap();

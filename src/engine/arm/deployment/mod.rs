@@ -4,6 +4,7 @@
 
 mod observe;
 mod report;
+mod unmade;
 mod walk;
 
 use std::time::Duration;

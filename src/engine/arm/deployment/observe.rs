@@ -17,15 +17,12 @@ use super::{
 use crate::{
     engine::arm::{
         client::{
-            Address, Progress, Reading, Record, State,
+            Address, Progress, Record, State,
             error::{self, Leaf},
         },
         memo::{Memo, Put, READ_LAG, Unmade, age, poll_after, progress},
-        resource::locate,
     },
-    model::{
-        AzureId, Fault, Health, Item, Live, Note, Observation, Part, ResourcePhase, Secret, Stamp, Timestamp,
-    },
+    model::{Fault, Health, Item, Live, Note, Observation, Part, ResourcePhase, Secret, Stamp, Timestamp},
 };
 
 /// A deployment younger than this is not worth the reads that its progress costs.
@@ -125,12 +122,15 @@ impl Deployment<'_> {
         // What a stack lists it would delete, so that stays the instance's.
         let failed =
             walk.writes.iter().filter(|(id, state)| **state == State::Failed && !listed.contains(id));
-        let unmade = self.unmade(record, failed.map(|(id, _)| id.clone()).collect(), &mut memo).await;
+        let failed = failed.map(|(id, _)| id.clone()).collect();
+        memo.unmade = self.unmade(record, failed, memo.unmade.take()).await;
+        let unmade = memo.unmade.as_ref().map_or(&[][..], |unmade| &unmade.ids);
+        let poll_after = memo.unmade.as_ref().and_then(Unmade::look_again_in);
         for id in listed {
             walk.writes.entry(id).or_insert(State::Succeeded);
         }
         let azure_ids: Vec<_> = walk.writes.keys().filter(|id| !unmade.contains(id)).cloned().collect();
-        let mut live = Live { memo: Memo { put: None, ..memo }.to_value(), ..Live::default() };
+        let mut live = Live { poll_after, memo: Memo { put: None, ..memo }.to_value(), ..Live::default() };
         if state == State::Succeeded {
             live.value = Secret::new(json!({ "outputs": outputs(record), "resourceIds": azure_ids }));
             return Ok(Live { parts: parts(&walk, &[]), azure_ids, ..live });
@@ -145,20 +145,6 @@ impl Deployment<'_> {
             azure_ids,
             ..live
         })
-    }
-
-    /// Those of the failed writes that left nothing. One that cannot be read just now is taken to have.
-    async fn unmade(&self, record: &Record, failed: Vec<AzureId>, memo: &mut Memo) -> Vec<AzureId> {
-        let sent_at = marks_of(record).sent_at();
-        let known = memo.unmade.take().filter(|known| known.sent_at == sent_at);
-        let mut ids = known.map(|known| known.ids).unwrap_or_default();
-        for id in failed {
-            if !ids.contains(&id) && matches!(locate(self.client, &id).await, Ok(Reading::Absent)) {
-                ids.push(id);
-            }
-        }
-        memo.unmade = (!ids.is_empty()).then(|| Unmade { sent_at, ids: ids.clone() });
-        ids
     }
 
     /// Improves the report on a deletion with what the record knows.

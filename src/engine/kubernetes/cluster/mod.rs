@@ -29,7 +29,7 @@ use watch::Watch;
 use super::fields::Fields;
 use crate::{
     config,
-    model::{Fault, InstallationId, InstanceId},
+    model::{Fault, InstallationId, InstanceId, Secret},
 };
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
@@ -51,10 +51,12 @@ pub struct Cluster {
     uid: Fresh<String>,
     discovery: Fresh<Arc<Discovery>>,
     /// By path.
-    credentials: Mutex<HashMap<String, Arc<Fresh<Option<Value>>>>>,
+    credentials: Mutex<HashMap<String, Arc<Fresh<Credential>>>>,
     /// By group and kind.
     watches: Mutex<HashMap<(String, String), Arc<Watch>>>,
 }
+
+type Credential = Secret<Option<Value>>;
 
 enum Link {
     Untried,
@@ -136,7 +138,8 @@ impl Cluster {
     ) -> Result<Option<Value>, ApiError> {
         let path = format!("{}/{name}", resource.collection(namespace));
         let shared = lock(&self.credentials).entry(path).or_default().clone();
-        shared.get(since.elapsed(), |_| self.get(resource, namespace, name)).await
+        let fetch = |_| async { self.get(resource, namespace, name).await.map(Secret::new) };
+        shared.get(since.elapsed(), fetch).await.map(Secret::into_exposed)
     }
 
     /// The objects across the cluster that match `query`, such as `labelSelector=a`.
