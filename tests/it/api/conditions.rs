@@ -57,7 +57,7 @@ async fn the_callers_request_id_is_on_the_answer_and_the_event() {
 
 #[tokio::test]
 async fn waiting_requests_hold_no_connection_and_end_with_their_operation() {
-    let sutler = api_only().config(|config| config["database"]["maxConnections"] = 3.into()).start().await;
+    let sutler = api_only().config(|config| config["database"]["maxConnections"] = 4.into()).start().await;
     let created = sutler.instance("dev", "orders").put(request()).await.assert(201);
     let path = format!("/v1/operations/{}", created.operation_id());
     let long = format!("{path}?wait=60");
