@@ -279,16 +279,19 @@ FROM installation;
 -- Each statement here sees what committed before it, so the update continues from the last holder of the lock.
 -- Returns the last position given out.
 CREATE FUNCTION sequence_events() RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    settled bigint := (SELECT head FROM feed WHERE NOT behind);
 BEGIN
-    IF (SELECT behind FROM feed) THEN
-        PERFORM FROM installation FOR NO KEY UPDATE;
-        UPDATE events SET position = (SELECT head FROM feed) + waiting.turn
-        FROM (
-            SELECT id, row_number() OVER (ORDER BY id) AS turn FROM events WHERE position IS NULL
-            ORDER BY id LIMIT 20000
-        ) waiting
-        WHERE events.id = waiting.id;
+    IF settled IS NOT NULL THEN
+        RETURN settled;
     END IF;
+    PERFORM FROM installation FOR NO KEY UPDATE;
+    UPDATE events SET position = (SELECT head FROM feed) + waiting.turn
+    FROM (
+        SELECT id, row_number() OVER (ORDER BY id) AS turn FROM events WHERE position IS NULL
+        ORDER BY id LIMIT 20000
+    ) waiting
+    WHERE events.id = waiting.id;
     RETURN (SELECT head FROM feed);
 END $$;
 

@@ -35,7 +35,7 @@ pub async fn measure(options: &Options) -> Result<()> {
     through_arm?;
     let made = usize::try_from(rig.count("SELECT count(*) FROM instances").await?)?;
     let count = options.count(10_000).max(made);
-    sutler.provision(BUSY, "more", count - made).await?;
+    sutler.provision(Order { blueprint: "resource-group", ..BUSY }, "more", count - made).await?;
     rig.until_at_rest().await?;
     let seen = rig.cluster.writes_since(began)? > 0 && calls.iter().any(|call| call.is_write());
     ensure!(seen, "the logs show no writes even while instances are made");

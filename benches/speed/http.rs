@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use bytes::Bytes;
 use http::{Method, header::CONTENT_TYPE};
-use reqwest::{Certificate, RequestBuilder, Response};
+use reqwest::{Certificate, RequestBuilder, Response, redirect::Policy};
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -17,7 +17,13 @@ impl Http {
     /// It speaks HTTP/1.1, so each request in flight has a connection of its own.
     pub fn new(url: &str, token: &str, certificate: Option<&str>) -> Result<Self> {
         let trusted = certificate.map(|pem| Certificate::from_pem(pem.as_bytes())).transpose()?;
-        let client = reqwest::Client::builder().no_proxy().http1_only().tls_certs_only(trusted).build()?;
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .http1_only()
+            .redirect(Policy::none())
+            .retry(reqwest::retry::never())
+            .tls_certs_only(trusted)
+            .build()?;
         Ok(Self { client, url: url.into(), token: token.into() })
     }
 

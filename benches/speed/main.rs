@@ -20,6 +20,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
+/// The client shares the machine with what it measures.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench", about = "Measures Sutler against Kubernetes and Postgres")]
 pub struct Options {

@@ -32,6 +32,9 @@ pub struct RequestId(pub String);
 /// Gives the request an id, a span and a time limit, and counts its answer.
 pub async fn observe(mut request: Request, next: Next) -> Response {
     let started = Instant::now();
+    if let Some(token) = request.headers_mut().get_mut(header::AUTHORIZATION) {
+        token.set_sensitive(true);
+    }
     let id = header_text(request.headers(), &REQUEST_ID)
         .filter(|id| {
             (1..=MAX_REQUEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic())
@@ -59,8 +62,11 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
     let response =
         response.unwrap_or_else(|_| ApiError::unavailable("the request took too long").into_response());
     let mut response = problem::complete(response, uri.path(), &id);
+    let headers = response.headers_mut();
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if let Ok(id) = HeaderValue::from_str(&id) {
-        response.headers_mut().insert(REQUEST_ID, id);
+        headers.insert(REQUEST_ID, id);
     }
 
     let (status, took) = (response.status().as_u16(), started.elapsed());

@@ -16,17 +16,13 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    http::{HeaderValue, header},
     middleware::{from_fn, from_fn_with_state},
     serve::ListenerExt,
 };
 pub use openapi::document as openapi;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use tower_http::{
-    catch_panic::CatchPanicLayer, sensitive_headers::SetSensitiveRequestHeadersLayer,
-    set_header::SetResponseHeaderLayer,
-};
+use tower_http::catch_panic::CatchPanicLayer;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::{auth::Authenticator, service::Service};
@@ -51,14 +47,8 @@ pub fn probes(service: Service) -> Router {
 }
 
 fn with_common_layers(router: Router<Service>, service: Service) -> Router {
-    let unless_set =
-        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    let layers = tower::ServiceBuilder::new()
-        .layer(SetSensitiveRequestHeadersLayer::new([header::AUTHORIZATION]))
-        .layer(unless_set(header::CACHE_CONTROL, "no-store"))
-        .layer(unless_set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .layer(from_fn(middleware::observe))
-        .layer(CatchPanicLayer::new());
+    let layers =
+        tower::ServiceBuilder::new().layer(from_fn(middleware::observe)).layer(CatchPanicLayer::new());
     router.layer(layers).with_state(service)
 }
 

@@ -3,10 +3,13 @@
 //! Nothing is cached: each read is in a statement that was sent after it arrived. One that arrives
 //! while the replica is idle is sent at once.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use futures::FutureExt;
-use sqlx::{AssertSqlSafe, Row, postgres::PgRow};
+use sqlx::{Row, postgres::PgRow};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use super::{
@@ -51,6 +54,8 @@ impl Gatherer {
         tokio::spawn(async move {
             let turns = Arc::new(Semaphore::new(UNDER_WAY));
             while let Some(first) = waiting.recv().await {
+                // Requests that have reached the machine already can join in.
+                tokio::task::yield_now().await;
                 let turn = tokio::time::timeout(PATIENCE, turns.clone().acquire_owned()).await;
                 let others = std::iter::from_fn(|| waiting.try_recv().ok());
                 let reads = std::iter::once(first).chain(others).take(MOST_AT_ONCE).collect();
@@ -71,22 +76,25 @@ async fn answer(pool: Arc<Pool>, reads: Vec<Read>) {
     }
 }
 
-/// The row of each read, if there is one and its own caller may see it.
-async fn fetch(pool: &Pool, reads: &[Read]) -> Result<Vec<Option<PgRow>>> {
-    let sql = format!(
+static SQL: LazyLock<String> = LazyLock::new(|| {
+    format!(
         "SELECT turn, found.*
          FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[])
               WITH ORDINALITY AS asked (project, environment, name, first, last, turn),
          LATERAL (
              SELECT {COLUMNS}, resources FROM instances i
              WHERE (project, environment, name) = (asked.project, asked.environment, asked.name) AND deleted_at IS NULL
-               AND (first IS NULL OR (
-                   SELECT true FROM project_viewers v
+               AND (first IS NULL OR EXISTS (
+                   SELECT FROM project_viewers v
                    WHERE v.principal = ANY(($6::text[])[first:last]) AND v.project_id = i.project_id
-                     AND (v.environment = i.environment) IS NOT FALSE LIMIT 1))
+                     AND (v.environment = i.environment) IS NOT FALSE))
              LIMIT 1
          ) found"
-    );
+    )
+});
+
+/// The row of each read, if there is one and its own caller may see it.
+async fn fetch(pool: &Pool, reads: &[Read]) -> Result<Vec<Option<PgRow>>> {
     // All callers' principals are in one array, of which each read has its own stretch.
     let mut principals: Vec<&str> = Vec::new();
     let stretches = reads.iter().map(|read| {
@@ -97,7 +105,7 @@ async fn fetch(pool: &Pool, reads: &[Read]) -> Result<Vec<Option<PgRow>>> {
     let (firsts, lasts): (Vec<_>, Vec<_>) = stretches.unzip();
     let column =
         |part: fn(&InstanceKey) -> &str| reads.iter().map(|read| part(&read.key)).collect::<Vec<_>>();
-    let query = sqlx::query(AssertSqlSafe(sql))
+    let query = sqlx::query(SQL.as_str())
         .bind(column(|key| &key.project))
         .bind(column(|key| &key.environment))
         .bind(column(|key| &key.name))

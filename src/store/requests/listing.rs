@@ -12,6 +12,9 @@ use crate::{
     store::{Db, Result},
 };
 
+const ROLES: &str = " FROM project_viewers v JOIN projects p ON p.id = v.project_id
+                      WHERE p.deleted_at IS NULL AND v.principal = ANY(";
+
 #[derive(Debug, Default)]
 pub struct InstanceFilter {
     pub project: Option<String>,
@@ -54,16 +57,32 @@ impl Page<'_> {
     fn push(&self, sql: &mut Sql, in_own: bool) {
         sql.push(format_args!("SELECT {COLUMNS}, NULL::json AS resources FROM "));
         let leading = self.filter.push(sql);
-        // As a bare EXISTS it could become a join, which would lose the order of the index.
-        sql.push(if in_own { " AND project = own AND (SELECT " } else { " AND (SELECT " });
-        self.audience.push_sees(sql, "i.project_id", "i.environment");
-        sql.push(")");
+        if in_own {
+            sql.push(" AND project = own");
+        }
+        if let Audience::Member(caller) = self.audience {
+            // A member's page is of one project, so their roles are read once and not for each row.
+            sql.push(" AND ((SELECT bool_or(v.environment IS NULL)");
+            self.push_roles(sql, caller);
+            sql.push(") OR environment = ANY(ARRAY(SELECT v.environment");
+            self.push_roles(sql, caller);
+            sql.push(")))");
+        }
         if let Some(after) = self.after {
             self.push_after(sql, after, in_own);
         }
         let order = leading.into_iter().chain(["project", "environment", "name"]).unique().join(", ");
         sql.push(format_args!(" ORDER BY {order}"));
         push_limit(sql, self.limit);
+    }
+
+    /// The caller's rows of `project_viewers v`, in the filter's project or else in `own`.
+    fn push_roles(&self, sql: &mut Sql, caller: &Caller) {
+        sql.push(ROLES).push_bind(principals(caller)).push(") AND p.name = ");
+        match &self.filter.project {
+            Some(project) => sql.push_bind(project),
+            None => sql.push("own"),
+        };
     }
 
     /// An index seeks to the cursor only if the comparison leaves out the columns that are fixed.
@@ -94,12 +113,11 @@ impl Page<'_> {
 
     /// Goes through the caller's projects in order, and so never reads past another's instances.
     fn push_for_each_project(&self, sql: &mut Sql, caller: &Caller) {
-        sql.push("SELECT page.* FROM (SELECT DISTINCT p.name AS own FROM project_viewers v")
-            .push(" JOIN projects p ON p.id = v.project_id WHERE v.principal = ANY(")
-            .push_bind(principals(caller))
-            .push(") AND p.name >= ")
-            .push_bind(self.after.map_or("", |after| after.project.as_str()))
-            .push(" ORDER BY own) projects, LATERAL (");
+        sql.push("SELECT page.* FROM (SELECT DISTINCT p.name AS own")
+            .push(ROLES)
+            .push_bind(principals(caller));
+        sql.push(") AND p.name >= ").push_bind(self.after.map_or("", |after| after.project.as_str()));
+        sql.push(" ORDER BY own) projects, LATERAL (");
         self.push(sql, true);
         sql.push(") page ORDER BY own, environment, name");
         push_limit(sql, self.limit);
