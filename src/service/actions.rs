@@ -85,7 +85,7 @@ impl Service {
         let request = Parsed { value, violations: Vec::new() };
         let mut draft = self.draft(&mut db, &scope, Some(&current), request, options).await?;
         draft.spec.values = revision.spec.values;
-        if let Err(error) = self.check_policies(&draft) {
+        if let Err(error) = self.check_policies(&draft, Some(&current)) {
             return refuse(db, scope.refusal(Some(&current.instance), &error), error).await;
         }
         let change = Change::to(draft, OperationKind::Rollback, options.consent());

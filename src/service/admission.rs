@@ -5,7 +5,12 @@ use std::{sync::Arc, time::Duration};
 use itertools::Itertools;
 use tokio::time::Instant;
 
-use super::{Error, Result, Service, Subject, draft::Draft, locked, scope::Scope};
+use super::{
+    Error, Result, Service, Subject,
+    draft::{Current, Draft},
+    locked,
+    scope::Scope,
+};
 use crate::{
     blueprint::{Inputs, Rendered, Variant},
     model::{ClusterProfile, Violation, naming, pointer_to},
@@ -99,12 +104,30 @@ impl Service {
         Ok(profile)
     }
 
+    /// A request that leaves the resources as they are is not refused for a policy that the instance breaks
+    /// already. Otherwise a new policy could keep an instance from being unprotected, and so from being deleted.
+    pub(super) fn check_policies(&self, draft: &Draft, current: Option<&Current>) -> Result<()> {
+        let mut violations = self.policy_violations(draft);
+        let stands = |current: &&Current| {
+            !current.is_proposed() && draft.renders_as(&current.instance.spec, &current.secrets)
+        };
+        if let Some(current) = current.filter(stands) {
+            let standing = self.policy_violations(&Draft::of(current, draft.blueprint.clone()));
+            violations.retain(|violation| !standing.contains(violation));
+        }
+        if violations.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::Invalid { code: "PolicyViolation", violations })
+        }
+    }
+
     /// No worker judges the request again, so while the variant is open, each that it could become must pass.
-    pub(super) fn check_policies(&self, draft: &Draft) -> Result<()> {
+    fn policy_violations(&self, draft: &Draft) -> Vec<Violation> {
         let Draft { blueprint, variant, identity, spec, placement, .. } = draft;
         let rules = self.policies(&identity.environment);
         if rules.is_empty() {
-            return Ok(());
+            return Vec::new();
         }
         let is_possible = |name: &&str| match variant {
             Some(chosen) => chosen == name,
@@ -125,11 +148,7 @@ impl Service {
             violations
                 .push(Violation::new("/variant", "must be named, as the policies differ between variants"));
         }
-        if violations.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::Invalid { code: "PolicyViolation", violations })
-        }
+        violations
     }
 }
 

@@ -49,8 +49,9 @@ impl Service {
         let (instance, operation) = if let Some(answer) = repeated {
             answer
         } else {
+            let verdict = self.check_policies(&draft, current.as_ref());
             let current = current.map(|current| current.instance);
-            if let Err(error) = self.check_policies(&draft) {
+            if let Err(error) = verdict {
                 return refuse(db, scope.refusal(current.as_ref(), &error), error).await;
             } else if created {
                 check_quota(&mut db, &scope, draft.blueprint.name()).await?;

@@ -137,3 +137,26 @@ async fn a_fallback_cannot_reach_a_variant_that_a_policy_forbids() {
     assert_eq!(column(&open.json["errors"], "pointer"), ["", "/variant"]);
     orders.put(json!({ "blueprint": "storage-account", "variant": "aso" })).await.assert(201);
 }
+
+#[tokio::test]
+async fn an_instance_that_breaks_a_later_policy_can_be_unprotected_but_not_changed() {
+    let mut sutler = api_only().start().await;
+    let orders = sutler.instance("dev", "orders");
+    let asking = |size: u32, protected: bool, team: &str| {
+        request_with(
+            json!({ "parameters": { "size": size }, "deletionProtection": protected, "labels": { "team": team } }),
+        )
+    };
+    orders.put(asking(9, true, "red")).await.assert(201);
+    sutler.service.config["environments"]["dev"]["policies"] = json!([
+        { "name": "small", "require": "${parameters.size < 5}", "message": "too large" },
+        { "name": "known-team", "require": "${labels.team != 'nobody'}", "message": "no such team" },
+    ]);
+    sutler.service.restart().await;
+
+    assert!(refused(orders.put(asking(8, true, "red")).await, 422, "PolicyViolation").text.contains("small"));
+    let relabelled = refused(orders.put(asking(9, true, "nobody")).await, 422, "PolicyViolation").text;
+    assert!(relabelled.contains("known-team") && !relabelled.contains("small"), "{relabelled}");
+    orders.put(asking(9, false, "red")).await.assert(200);
+    orders.delete().await.assert(202);
+}
