@@ -115,7 +115,7 @@ impl Default for Worker {
         let seconds = |count| Span(Duration::from_secs(count));
         Self {
             concurrency: 32,
-            concurrency_per_project: 4,
+            concurrency_per_project: 2,
             lease: seconds(15),
             drift_interval: seconds(1800),
             redeploy_delay: seconds(5),

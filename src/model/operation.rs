@@ -160,6 +160,14 @@ impl Clock {
         }
     }
 
+    /// Gives back time that was spent in the queue. A clock that stands still has not counted it.
+    pub fn excusing(self, queued: std::time::Duration) -> Self {
+        match self.paused_at {
+            Some(_) => self,
+            None => Self { deadline: self.deadline.map(|deadline| deadline + queued), ..self },
+        }
+    }
+
     pub fn is_overdue(self, now: Timestamp) -> bool {
         self.paused_at.is_none() && self.deadline.is_some_and(|deadline| deadline <= now)
     }

@@ -15,8 +15,8 @@ WITH oldest AS (
         LATERAL (SELECT FROM queue WHERE project_id = in_turn.project_id AND run_at <= now() ORDER BY run_at LIMIT 1) due
     LIMIT $1
 ), chosen AS (
-    SELECT id FROM served, LATERAL (
-        SELECT id FROM queue WHERE project_id = served.project_id AND run_at <= now()
+    SELECT id, date_part('epoch', now() - run_at) AS waited FROM served, LATERAL (
+        SELECT id, run_at FROM queue WHERE project_id = served.project_id AND run_at <= now()
         ORDER BY run_at LIMIT least(room, $1 / (SELECT count(*) FROM served))
         FOR UPDATE SKIP LOCKED
     ) due
@@ -26,11 +26,11 @@ WITH oldest AS (
     RETURNING id, kind, project_id, lease, setbacks
 )
 -- A lease that a crash of Postgres undoes is only a lease lost, so the claim does not wait for the disk.
-SELECT leased.*, pause.*
+SELECT leased.*, waited, pause.*
 FROM (
     SELECT set_config('synchronous_commit', 'off', true), CASE
         WHEN (SELECT count(*) FROM leased) BETWEEN 1 AND (SELECT count(*) FROM oldest) - 1 THEN 0
         ELSE date_part('epoch', (SELECT min(run_at) FROM queue WHERE run_at > now() AND kind <> '') - now())
     END AS again_in
 ) pause
-LEFT JOIN leased ON true
+LEFT JOIN (leased JOIN chosen USING (id)) ON true

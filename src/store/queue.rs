@@ -34,6 +34,8 @@ pub struct Lease {
     pub project: ProjectId,
     /// Steps in a row that met a fault.
     pub setbacks: u32,
+    /// How long the job had been due.
+    pub waited: Duration,
     token: Uuid,
     length: Duration,
 }
@@ -121,6 +123,7 @@ impl Db {
                 },
                 project: ProjectId(row.try_get("project_id")?),
                 setbacks: row.try_get::<i32, _>("setbacks")?.unsigned_abs(),
+                waited: Duration::try_from_secs_f64(row.try_get("waited")?).unwrap_or_default(),
                 token: row.try_get("lease")?,
                 length: demand.lease,
             });

@@ -12,6 +12,9 @@ use crate::{
     telemetry::metrics,
 };
 
+/// A shorter time in the queue is not worth a write to move the deadline.
+const NEGLIGIBLE_WAIT: Duration = Duration::from_secs(1);
+
 /// The instance and its operation as the step found them, and what the planner made of them.
 pub(super) struct Ending {
     pub instance: Instance,
@@ -29,7 +32,12 @@ impl Worker {
     ) -> Result<Next, StepError> {
         let Ending { instance: before, operation: found, report, timeout } = ending;
         let now = store::now();
-        let Conclusion { mut status, mut operation } = plan::conclude(&before, &found, &report, timeout, now);
+        let mut operation = found.clone();
+        if operation.status.is_active() && lease.waited > NEGLIGIBLE_WAIT {
+            operation.clock = operation.clock.excusing(lease.waited);
+        }
+        let Conclusion { mut status, mut operation } =
+            plan::conclude(&before, &operation, &report, timeout, now);
         redact(&run.redactor, &mut status, &mut operation);
         let mut next = pace::next(
             &report,

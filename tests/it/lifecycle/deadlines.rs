@@ -1,10 +1,11 @@
 //! Operators retry for ever, so operations have deadlines.
 
 use serde_json::json;
+use sqlx::{Connection, PgConnection};
 use sutler::sandbox::azure::{ArmError, Fault};
 
 use super::{ACCOUNT, accounts, storage};
-use crate::support::{Builder, Sutler, crds};
+use crate::support::{Builder, Sutler, crds, eventually};
 
 fn impatient() -> Builder {
     Sutler::builder().blueprint(
@@ -55,4 +56,26 @@ async fn an_overdue_deletion_stays_deleting_until_it_is_abandoned() {
         abandoned["plan"]["changes"].as_array().unwrap().iter().any(|left| left["azureId"] == *account),
         "{abandoned}"
     );
+}
+
+#[tokio::test]
+async fn time_spent_waiting_for_a_worker_between_steps_does_not_count() {
+    let mut sutler =
+        Sutler::builder().built_in("storage-account").crds(crds::STORAGE).no_operators().start().await;
+    let orders = sutler.instance("dev", "orders");
+    let accepted = orders.put(storage("Hot")).await.assert(201);
+    orders.wait_phase("Provisioning").await;
+    sutler.service.terminate().await;
+
+    // It fell due an hour ago, with half an hour to go.
+    let mut database = PgConnection::connect(&sutler.database_url).await.unwrap();
+    let backdate = "UPDATE queue SET run_at = now() - interval '1 hour';
+                    UPDATE operations SET deadline = now() - interval '30 minutes'";
+    sqlx::raw_sql(backdate).execute(&mut database).await.unwrap();
+    sutler.service.start().await;
+    let moved = "SELECT deadline BETWEEN now() + interval '25 minutes' AND now() + interval '30 minutes' FROM operations";
+    let read = async || sqlx::query_scalar::<_, bool>(moved).fetch_one(&mut database).await.unwrap();
+    eventually("the deadline to move", read, |has_moved| *has_moved).await;
+    let operation = sutler.developer.get(&format!("/v1/operations/{}", accepted.operation_id())).await;
+    assert_eq!(operation.json["status"], "Running");
 }
