@@ -9,7 +9,7 @@ use crate::{
     cluster::GROUPS,
     load,
     pgbench::Script,
-    report::{self, Samples, Target::AtLeast, Unit::PerSecond},
+    report::{Report, Samples, Target::AtLeast, Unit::PerSecond},
     service::{InstanceRequest, Replica},
     testbed::{Operators, Testbed},
 };
@@ -18,7 +18,7 @@ use crate::{
 const READ: usize = 100;
 const REQUEST: InstanceRequest = InstanceRequest::THROUGH_ASO;
 
-pub async fn measure(options: &Options) -> Result<()> {
+pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let mut testbed = Testbed::start(options, Operators::Simulated).await?;
     Replica::start(&testbed, "all").await?.provision(REQUEST, "ready", READ).await?;
     testbed.sandbox.stop_operators().await?;
@@ -26,11 +26,17 @@ pub async fn measure(options: &Options) -> Result<()> {
     testbed.cluster.api.send_json(Method::POST, "/api/v1/namespaces", &namespace).await?;
     let objects = GROUPS.replace("demo-dev", "portal");
     let sutler = Replica::start(&testbed, "api").await?;
-    reads(options, &testbed, &sutler, &objects).await?;
-    writes(options, &testbed, &sutler, &objects).await
+    reads(options, &testbed, &sutler, &objects, report).await?;
+    writes(options, &testbed, &sutler, &objects, report).await
 }
 
-async fn reads(options: &Options, testbed: &Testbed, sutler: &Replica, objects: &str) -> Result<()> {
+async fn reads(
+    options: &Options,
+    testbed: &Testbed,
+    sutler: &Replica,
+    objects: &str,
+    report: &mut Report,
+) -> Result<()> {
     let kube = &testbed.cluster.api;
     load::each(0..READ, async |n| testbed.cluster.apply(objects, &object(&format!("ready-{n}"))).await)
         .await?;
@@ -51,14 +57,20 @@ async fn reads(options: &Options, testbed: &Testbed, sutler: &Replica, objects: 
         kube_list.push(load::sustain(async |_| kube.get(&their_list).await).await?.rate());
     }
     let work = "GET an instance";
-    report::compare(work, PerSecond, get.median(), ("kube-apiserver GET", kube_get.median()), AtLeast(5.0));
-    report::compare(work, PerSecond, get.median(), ("pgbench", pgbench.median()), AtLeast(1.0 / 3.0));
+    report.compare(work, PerSecond, get.median(), ("kube-apiserver GET", kube_get.median()), None);
+    report.compare(work, PerSecond, get.median(), ("pgbench", pgbench.median()), AtLeast(0.37));
     let baseline = ("kube-apiserver LIST", kube_list.median());
-    report::compare("List 50", PerSecond, list.median(), baseline, AtLeast(8.0));
+    report.compare("List 50", PerSecond, list.median(), baseline, AtLeast(10.8));
     Ok(())
 }
 
-async fn writes(options: &Options, testbed: &Testbed, sutler: &Replica, objects: &str) -> Result<()> {
+async fn writes(
+    options: &Options,
+    testbed: &Testbed,
+    sutler: &Replica,
+    objects: &str,
+    report: &mut Report,
+) -> Result<()> {
     sutler.create(REQUEST, "model").await?;
     let [mut accept, mut post, mut apply, mut pgbench, mut pipelined]: [Samples; 5] = Default::default();
     for run in 0..options.repeats {
@@ -76,19 +88,13 @@ async fn writes(options: &Options, testbed: &Testbed, sutler: &Replica, objects:
         apply.push(load::sustain(applied).await?.rate());
     }
     let baselines = [
-        ("kube-apiserver apply", apply, 3.0),
-        ("kube-apiserver POST", post, 3.0),
-        ("pgbench", pgbench, 0.5),
-        ("pgbench, pipelined", pipelined, 0.5),
+        ("pgbench", pgbench, Some(AtLeast(0.7))),
+        ("pgbench, pipelined", pipelined, None),
+        ("kube-apiserver apply", apply, None),
+        ("kube-apiserver POST", post, None),
     ];
-    for (name, theirs, least) in baselines {
-        report::compare(
-            "Accept an instance",
-            PerSecond,
-            accept.median(),
-            (name, theirs.median()),
-            AtLeast(least),
-        );
+    for (name, theirs, target) in baselines {
+        report.compare("Accept an instance", PerSecond, accept.median(), (name, theirs.median()), target);
     }
     Ok(())
 }

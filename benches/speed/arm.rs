@@ -9,7 +9,7 @@ use sutler::sandbox::azure::{Bucket, Limits, LoggedRequest};
 use crate::{
     Options, load,
     report::{
-        self,
+        Report,
         Target::AtMost,
         Unit::{Percent, Seconds},
     },
@@ -17,7 +17,7 @@ use crate::{
     testbed::{Operators, Testbed},
 };
 
-pub async fn measure(options: &Options) -> Result<()> {
+pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let count = options.count(500);
     let testbed = Testbed::start(options, Operators::Absent).await?;
     let api = Replica::start(&testbed, "api").await?;
@@ -36,12 +36,12 @@ pub async fn measure(options: &Options) -> Result<()> {
     let Limits { reads, writes, deletes } = Limits::default();
     let allowed = [(reads, "reads"), (writes, "writes"), (deletes, "deletes")]
         .map(|(Bucket { size, per_second }, name)| (of(name) as f64 - f64::from(size)) / per_second);
-    let baseline = format!("what the buckets allow for {} reads and {} writes", of("reads"), of("writes"));
+    let baseline = format!("the refill for {} reads and {} writes", of("reads"), of("writes"));
     let work = format!("{count} ARM instances on 3 workers");
     let allowed = allowed.into_iter().fold(0.0, f64::max);
-    report::compare(&work, Seconds, took.as_secs_f64(), (&baseline, allowed), AtMost(1.15));
+    report.compare(&work, Seconds, took.as_secs_f64(), (&baseline, allowed), AtMost(1.15));
     let throttled = calls.len() - served.values().sum::<usize>();
-    report::state(
+    report.state(
         "Calls that ARM throttled",
         Percent,
         100.0 * throttled as f64 / calls.len() as f64,

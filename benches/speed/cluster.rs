@@ -12,7 +12,7 @@ use crate::http::Http;
 
 pub const GROUPS: &str = "/apis/resources.azure.com/v1api20200601/namespaces/demo-dev/resourcegroups";
 pub const ACCOUNTS: &str = "/apis/storage.azure.com/v1api20230101/namespaces/demo-dev/storageaccounts";
-pub const POLICY: &str = "serviceoperator.azure.com/reconcile-policy";
+const POLICY: &str = "serviceoperator.azure.com/reconcile-policy";
 
 /// A client of the sandbox's kube-apiserver, and its audit log.
 pub struct Cluster {

@@ -2,7 +2,10 @@
 
 use anyhow::{Result, ensure};
 use bytes::Bytes;
-use http::{Method, header::CONTENT_TYPE};
+use http::{
+    Method,
+    header::{ACCEPT, CONTENT_TYPE},
+};
 use reqwest::{Certificate, RequestBuilder, Response, redirect::Policy};
 use serde_json::Value;
 
@@ -39,6 +42,11 @@ impl Http {
     /// A GET whose body is still to be read.
     pub async fn open(&self, path: &str) -> Result<Response> {
         succeed(self.request(Method::GET, path)).await
+    }
+
+    /// A stream of server-sent events, which stays open until it is dropped.
+    pub async fn stream(&self, path: &str) -> Result<Response> {
+        succeed(self.request(Method::GET, path).header(ACCEPT, "text/event-stream")).await
     }
 
     pub async fn send(&self, method: Method, path: &str, media: &str, body: &Value) -> Result<Response> {

@@ -34,11 +34,19 @@ impl Run {
 
 /// Each connection sends its next request as soon as it has an answer. Each request gets a new number.
 pub async fn sustain<T>(request: impl AsyncFn(usize) -> Result<T>) -> Result<Run> {
-    sustain_timed(async |number| Ok(timed(request(number)).await?.1)).await
+    sustain_timed(CONNECTIONS, async |number| Ok(timed(request(number)).await?.1)).await
+}
+
+/// As [`sustain`], for work that only one caller at a time asks for.
+pub async fn repeat<T>(request: impl AsyncFn() -> Result<T>) -> Result<Run> {
+    sustain_timed(1, async |_| Ok(timed(request()).await?.1)).await
 }
 
 /// As [`sustain`], for a request that says itself how long it took.
-pub async fn sustain_timed(request: impl AsyncFn(usize) -> Result<Duration>) -> Result<Run> {
+pub async fn sustain_timed(
+    connections: usize,
+    request: impl AsyncFn(usize) -> Result<Duration>,
+) -> Result<Run> {
     let sent = Cell::new(0);
     let run = async |length| {
         let started = Instant::now();
@@ -49,7 +57,7 @@ pub async fn sustain_timed(request: impl AsyncFn(usize) -> Result<Duration>) -> 
             }
             anyhow::Ok(milliseconds)
         };
-        let milliseconds = try_join_all((0..CONNECTIONS).map(connection)).await?.concat();
+        let milliseconds = try_join_all((0..connections).map(connection)).await?.concat();
         Ok(Run { milliseconds, took: started.elapsed() })
     };
     run(WARM_UP).await?;

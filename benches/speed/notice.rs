@@ -10,7 +10,7 @@ use crate::{
     Options,
     cluster::{GROUPS, Watch, has_policy, is_ready, name_of},
     load::{self, millis},
-    report::{self, Samples, Target::AtMost, Unit::Milliseconds, percentile},
+    report::{Report, Samples, Target::AtMost, Unit::Milliseconds, percentile},
     service::{InstanceRequest, Replica},
     testbed::{Operators, Testbed},
 };
@@ -20,7 +20,7 @@ const REQUEST: InstanceRequest =
 /// Lets the client's request arrive and begin to wait.
 const HEAD_START: Duration = Duration::from_millis(10);
 
-pub async fn measure(options: &Options) -> Result<()> {
+pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let testbed = Testbed::start(options, Operators::Absent).await?;
     // Apart, so that the news must cross from one process to another.
     let (api, _worker) = (Replica::start(&testbed, "api").await?, Replica::start(&testbed, "worker").await?);
@@ -37,7 +37,7 @@ pub async fn measure(options: &Options) -> Result<()> {
         bare.push(percentile(through_watch, 0.99));
     }
     let work = "From writing Ready to a waiting client, p99";
-    report::compare(work, Milliseconds, own.median(), ("a bare watch", bare.median()), AtMost(5.0));
+    report.compare(work, Milliseconds, own.median(), ("a bare watch", bare.median()), AtMost(5.0));
     Ok(())
 }
 

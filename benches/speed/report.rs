@@ -1,9 +1,9 @@
-//! The table of results, in Markdown on standard output.
+//! The table of results, in Markdown on standard output. Every figure is rounded against Sutler.
 
 use std::fmt;
 
 /// What a figure measures, which decides how it is printed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     PerSecond,
     Seconds,
@@ -40,51 +40,118 @@ pub fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
     values[((values.len() as f64 * share).ceil() as usize).max(1) - 1]
 }
 
-pub fn print_heading() {
-    println!("| Work | Sutler | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
+/// How one figure or ratio stands against its target.
+pub struct Score {
+    pub label: String,
+    pub value: f64,
+    /// The value as the table has it.
+    pub shown: String,
+    pub target: Target,
 }
 
-/// A row whose target is for Sutler's figure over the baseline's.
-pub fn compare(work: &str, unit: Unit, own: f64, (baseline, theirs): (&str, f64), target: Target) {
-    let ratio = own / theirs;
-    let (own, theirs, met) = (unit.show(own), unit.show(theirs), target.verdict(ratio));
-    println!("| {work} | {own} | {baseline}: {theirs} | {ratio:.2} | {target} | {met} |");
+/// Prints each row as it is measured, so that a run that fails has still said something.
+pub struct Report {
+    /// What the run was made with.
+    pub conditions: String,
+    pub scores: Vec<Score>,
 }
 
-/// A row whose target is for the figure itself.
-pub fn state(work: &str, unit: Unit, own: f64, target: Target) {
-    println!("| {work} | {} | | | {target} | {} |", unit.show(own), target.verdict(own));
+impl Report {
+    pub fn begin(conditions: String) -> Self {
+        println!(
+            "{conditions}\n\n| Work | Sutler | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
+        );
+        Self { conditions, scores: Vec::new() }
+    }
+
+    /// A row whose target, if it has one, is for Sutler's figure over the baseline's.
+    pub fn compare(
+        &mut self,
+        work: &str,
+        unit: Unit,
+        own: f64,
+        (baseline, theirs): (&str, f64),
+        target: impl Into<Option<Target>>,
+    ) {
+        let (value, worse) = (own / theirs, unit.worse());
+        let shown = worse.round(value, 2);
+        print!(
+            "| {work} | {} | {baseline}: {} | {shown} ",
+            unit.show(own, worse),
+            unit.show(theirs, worse.opposite())
+        );
+        match target.into() {
+            Some(target) => {
+                self.score(Score { label: format!("{work}, against {baseline}"), value, shown, target })
+            }
+            None => println!("| | |"),
+        }
+    }
+
+    /// A row whose target is for the figure itself.
+    pub fn state(&mut self, work: &str, unit: Unit, value: f64, target: Target) {
+        let shown = unit.show(value, unit.worse());
+        print!("| {work} | {shown} | | ");
+        self.score(Score { label: work.into(), value, shown, target });
+    }
+
+    fn score(&mut self, score: Score) {
+        println!("| {} | {} |", score.target, if score.is_met() { "yes" } else { "**no**" });
+        self.scores.push(score);
+    }
 }
 
-impl Unit {
-    fn show(self, value: f64) -> String {
-        match self {
-            Self::PerSecond => format!("{value:.0}/s"),
-            Self::Seconds => format!("{value:.1} s"),
-            Self::Milliseconds => format!("{value:.1} ms"),
-            Self::Megabytes => format!("{value:.0} MB"),
-            Self::Percent => format!("{value:.2}%"),
-            Self::Count => format!("{value:.0}"),
+impl Score {
+    pub fn is_met(&self) -> bool {
+        match self.target {
+            Target::AtLeast(least) => self.value >= least,
+            Target::AtMost(most) => self.value <= most,
         }
     }
 }
 
-impl Target {
-    fn verdict(self, value: f64) -> &'static str {
-        let is_met = match self {
-            Self::AtLeast(least) => value >= least,
-            Self::AtMost(most) => value <= most,
+/// Which way to round.
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Up,
+    Down,
+}
+
+impl Direction {
+    fn opposite(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
+
+    fn round(self, value: f64, decimals: u8) -> String {
+        let scale = 10_f64.powi(decimals.into());
+        let whole = if self == Self::Up { (value * scale).ceil() } else { (value * scale).floor() };
+        format!("{:.*}", usize::from(decimals), whole / scale)
+    }
+}
+
+impl Unit {
+    fn worse(self) -> Direction {
+        if self == Self::PerSecond { Direction::Down } else { Direction::Up }
+    }
+
+    fn show(self, value: f64, direction: Direction) -> String {
+        let (decimals, sign) = match self {
+            Self::PerSecond => (0, "/s"),
+            Self::Seconds => (1, " s"),
+            Self::Milliseconds => (1, " ms"),
+            Self::Megabytes => (0, " MB"),
+            Self::Percent => (2, "%"),
+            Self::Count => (0, ""),
         };
-        if is_met { "yes" } else { "**no**" }
+        direction.round(value, decimals) + sign
     }
 }
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (sign, bound) = match self {
-            Self::AtLeast(least) => ('≥', least),
-            Self::AtMost(most) => ('≤', most),
-        };
-        write!(f, "{sign} {}", (bound * 100.0).round() / 100.0)
+        match self {
+            Self::AtLeast(least) => write!(f, "≥ {least}"),
+            Self::AtMost(most) => write!(f, "≤ {most}"),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Whether reads and leases slow down as the database grows. Two databases take turns under the same load.
+//! Whether reads, leases, scrapes and pruning slow down as the database grows. Two databases take turns under the same load.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use anyhow::{Result, ensure};
 use sqlx::AssertSqlSafe;
 use sutler::{
     model::Secret,
-    store::{Keyring, LeaseRequest, Next, Store},
+    store::{self, Keyring, LeaseRequest, Next, Store},
 };
 
 use crate::{
     Options,
     http::Http,
     load::{self, CONNECTIONS},
-    report::{self, Samples, Target::AtMost, Unit::Milliseconds},
+    report::{Report, Samples, Target::AtMost, Unit::Milliseconds},
     service::{InstanceRequest, Replica},
     testbed::{Operators, Testbed},
 };
@@ -37,6 +37,10 @@ const FILTERS: [&str; 11] = [
 ];
 /// Small, so that both sizes fill each page.
 const PAGE: usize = 10;
+/// How many jobs are due, at either size.
+const BACKLOG: usize = 5000;
+/// The copies' operations are older than this, and their events are not.
+const RETENTION: Duration = Duration::from_secs(90 * 24 * 3600);
 
 /// A database of one size, and the clients that put load on it.
 struct SeededDatabase {
@@ -47,27 +51,26 @@ struct SeededDatabase {
     _testbed: Testbed,
 }
 
-pub async fn measure(options: &Options) -> Result<()> {
+pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     // With fewer, a project would lack some of the values that the lists ask for.
-    let count = options.count(100_000).max(10_000);
+    let count = options.count(1_000_000).max(100_000);
     let sizes = [SeededDatabase::new(options, count).await?, SeededDatabase::new(options, count / 10).await?];
-    let mut p99: [[Samples; 2]; 3] = Default::default();
+    let mut p99: [[Samples; 2]; 5] = Default::default();
     for _ in 0..options.repeats {
         for (size, seeded) in sizes.iter().enumerate() {
             p99[0][size].push(load::sustain(async |n| seeded.get(n).await).await?.p99());
             p99[1][size].push(load::sustain(async |n| seeded.list(n).await).await?.p99());
-            p99[2][size].push(load::sustain_timed(async |_| seeded.lease().await).await?.p99());
+            p99[2][size].push(load::sustain_timed(CONNECTIONS, async |_| seeded.lease().await).await?.p99());
+            p99[3][size].push(load::repeat(async || seeded.scrape().await).await?.p99());
+            p99[4][size].push(load::repeat(async || prune(&seeded.store).await).await?.p99());
         }
     }
-    for (work, [large, small]) in ["GET", "Filtered list", "Leasing jobs"].into_iter().zip(p99) {
-        let work = format!("{work} with {count} instances and {} events, p99", count * 10);
-        report::compare(
-            &work,
-            Milliseconds,
-            large.median(),
-            ("a tenth of the data", small.median()),
-            AtMost(1.5),
-        );
+    for (work, [large, small]) in
+        ["GET", "Filtered list", "Queue claim", "/metrics", "Pruning"].into_iter().zip(p99)
+    {
+        let (work, baseline) =
+            (format!("{work} with {count} instances, p99"), format!("{} instances", count / 10));
+        report.compare(&work, Milliseconds, large.median(), (&baseline, small.median()), AtMost(1.5));
     }
     Ok(())
 }
@@ -80,17 +83,20 @@ impl SeededDatabase {
         testbed.sandbox.stop_operators().await?;
         let fill = include_str!("fill.sql")
             .replace(":instances", &instances.to_string())
+            .replace(":due", &BACKLOG.to_string())
             .replace(":projects", &PROJECTS.to_string());
         sqlx::raw_sql(AssertSqlSafe(fill)).execute(&testbed.database).await?;
-        for settle in ["VACUUM ANALYZE", "CHECKPOINT"] {
-            sqlx::raw_sql(settle).execute(&testbed.database).await?;
-        }
         let sutler = Replica::start(&testbed, "api").await?;
         let admin = Http::new(&sutler.url, &testbed.sandbox.tokens.admin, None)?;
         // Leasing reads no secret, so any key will do.
         let keyring = Keyring::new([("unused".to_owned(), Secret::new(rand::random()))])?;
         let url = Secret::new(testbed.sandbox.database_url.clone());
         let store = Store::open(&url, u32::try_from(CONNECTIONS + 2).ok(), keyring).await?;
+        // A service that had grown to this size would have been pruning all along.
+        prune(&store).await?;
+        for settle in ["VACUUM ANALYZE", "CHECKPOINT"] {
+            sqlx::raw_sql(settle).execute(&testbed.database).await?;
+        }
         Ok(Self { sutler, admin, store, instances, _testbed: testbed })
     }
 
@@ -112,6 +118,12 @@ impl SeededDatabase {
         Ok(())
     }
 
+    async fn scrape(&self) -> Result<()> {
+        let metrics = self.admin.get("/metrics").await?;
+        ensure!(str::from_utf8(&metrics)?.contains("sutler_queue_depth"), "a scrape gave up on Postgres");
+        Ok(())
+    }
+
     /// Times one request for leases. The jobs then go back to the end of the backlog.
     async fn lease(&self) -> Result<Duration> {
         let mut db = self.store.connect().await?;
@@ -123,4 +135,12 @@ impl SeededDatabase {
         }
         Ok(took)
     }
+}
+
+/// One round, as a worker makes it. Nothing is left to remove, so this is the cost of looking.
+async fn prune(store: &Store) -> Result<()> {
+    store.connect().await?.prune(store::now() - RETENTION).await?;
+    let mut db = store.begin().await?;
+    db.remove_stale_references().await?;
+    Ok(db.commit().await?)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use http::Method;
 use nix::sys::signal::Signal;
-use serde_json::json;
+use serde_json::{Value, json};
 use sutler::sandbox::servers::{Launch, Process, free_port};
 
 use crate::{http::Http, load, testbed::Testbed};
@@ -53,9 +53,13 @@ impl Replica {
 
     /// Requests a new instance. Returns the path of its operation.
     pub async fn create(&self, request: InstanceRequest<'_>, name: &str) -> Result<String> {
-        let body = json!({ "blueprint": request.blueprint });
-        let answer = self.api.send(Method::PUT, &request.path(name), "application/json", &body).await?;
-        ensure!(answer.status() == 201, "{name} was not new");
+        self.put(&request.path(name), &json!({ "blueprint": request.blueprint }), 201).await
+    }
+
+    /// Returns the path of the operation. It fails unless the answer has `status`.
+    pub async fn put(&self, path: &str, body: &Value, status: u16) -> Result<String> {
+        let answer = self.api.send(Method::PUT, path, "application/json", body).await?;
+        ensure!(answer.status() == status, "{path} answered {}", answer.status());
         let operation = answer.headers().get("operation-location").context("no operation")?.to_str()?.into();
         answer.bytes().await?;
         Ok(operation)
@@ -91,9 +95,13 @@ impl Replica {
         self.await_all(&self.create_many(request, prefix, count).await?).await
     }
 
+    pub fn pid(&self) -> String {
+        self.process.pid().to_string()
+    }
+
     /// The most that it has had resident, in megabytes.
     pub fn peak_memory(&self) -> Result<f64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.pid()))?;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid()))?;
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
         Ok(peak.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
     }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use sutler::{
     blueprint::catalog,
+    model::JsonMap,
     sandbox::{self, Sandbox, settings::demo_project},
 };
 use tempfile::TempDir;
@@ -47,11 +48,14 @@ impl Testbed {
         };
         let start = move || SIMULATORS.block_on(Sandbox::start(&settings));
         let sandbox = tokio::task::spawn_blocking(start).await??;
-        let config = sandbox::files::read(&sandbox.config)?;
-        sandbox::files::write_private(&sandbox.config, format!("{config}\n{}\n", options.settings))?;
         let cluster = Cluster::new(sandbox.cluster().context("the benchmark needs kube-apiserver")?)?;
         let database = PgPoolOptions::new().max_connections(2).connect_lazy(&sandbox.database_url)?;
         let testbed = Self { cluster, database, sandbox, dir };
+        let added: JsonMap = serde_saphyr::from_str(options.settings.as_deref().unwrap_or("{}"))?;
+        testbed.edit_config(|config| {
+            config.retain(|key, _| key != "prices" || options.prices);
+            config.extend(added);
+        })?;
 
         let replica = Replica::start(&testbed, "api").await?;
         for blueprint in catalog::all() {
@@ -62,11 +66,26 @@ impl Testbed {
         Ok(testbed)
     }
 
+    /// It has no effect on a replica that is running.
+    pub fn edit_config(&self, edit: impl FnOnce(&mut JsonMap)) -> Result<()> {
+        let mut config = serde_saphyr::from_str(&sandbox::files::read(&self.sandbox.config)?)?;
+        edit(&mut config);
+        sandbox::files::write_private(&self.sandbox.config, serde_saphyr::to_string(&config)?)
+    }
+
+    /// As the servers themselves report them.
+    pub async fn versions(&self) -> Result<String> {
+        let postgres: String = sqlx::query_scalar("SHOW server_version").fetch_one(&self.database).await?;
+        let kubernetes = self.cluster.api.get_json("/version").await?;
+        let kubernetes = kubernetes["gitVersion"].as_str().context("kube-apiserver gave no version")?;
+        Ok(format!("Postgres {postgres}, kube-apiserver {kubernetes}"))
+    }
+
     pub async fn add_project(&self, replica: &Replica, name: &str) -> Result<()> {
         self.as_admin(replica, &format!("/v1/projects/{name}"), &demo_project(["dev", "dev-arm"])).await
     }
 
-    async fn as_admin(&self, replica: &Replica, path: &str, body: &Value) -> Result<()> {
+    pub async fn as_admin(&self, replica: &Replica, path: &str, body: &Value) -> Result<()> {
         let admin = Http::new(&replica.url, &self.sandbox.tokens.admin, None)?;
         admin.send_json(Method::PUT, path, body).await.map(drop)
     }
