@@ -53,8 +53,8 @@ SELECT i.id, model.generation, model.spec, i.operation_id, model.actor FROM revi
 WHERE i.id <> model.instance_id;
 
 -- The backlog is as long at both sizes, and is spread over all projects. The rest falls due after the run.
-INSERT INTO queue (id, kind, project_id, run_at)
-SELECT id, 'instance', project_id,
+INSERT INTO queue (id, kind, project_id, priority, run_at)
+SELECT id, 'instance', project_id, 2,
        now() + (1 + random()) * CASE WHEN random() * :instances < :due THEN interval '-1 hour' ELSE interval '1 day' END
 FROM instances
 ON CONFLICT DO NOTHING;

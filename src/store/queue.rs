@@ -28,6 +28,27 @@ impl Job {
     }
 }
 
+/// Which of a project's due jobs go first. The statements here use these numbers.
+#[derive(Clone, Copy)]
+enum Priority {
+    /// Somebody is waiting for it.
+    Requested = 1,
+    /// Its instance has no open operation, as in a drift check or in the step after a worker's restart.
+    Background = 2,
+}
+
+impl Priority {
+    /// The order in which one request for leases serves them. Each sometimes comes first, so none starves.
+    fn draw_order() -> [i16; 2] {
+        use Priority::{Background, Requested};
+        let order = match rand::random_range(0..16) {
+            0 => [Background, Requested],
+            _ => [Requested, Background],
+        };
+        order.map(|priority| priority as i16)
+    }
+}
+
 /// The right to work on a job, until it expires and another worker leases the job.
 #[derive(Debug, Clone, Copy)]
 pub struct Lease {
@@ -88,7 +109,7 @@ impl Db {
             "queue",
             "INSERT INTO queue (id, kind, project_id) VALUES ($1, $2, $3)
              ON CONFLICT (id) DO UPDATE SET
-                 woken = true, setbacks = 0,
+                 woken = true, setbacks = 0, priority = least(queue.priority, 1),
                  run_at = CASE WHEN queue.lease IS NULL THEN least(queue.run_at, now()) ELSE queue.run_at END",
         );
         self.write(write.bind(id).bind(kind).bind(project.0)).await?;
@@ -96,12 +117,12 @@ impl Db {
         Ok(())
     }
 
-    /// Enqueues those of the instances that the database knows, deleted or not. It locks many rows,
-    /// so it must not be part of a transaction that holds other locks.
+    /// Enqueues those of the instances that the database knows, deleted or not. Each keeps its priority.
+    /// It locks many rows, so it must not be part of a transaction that holds other locks.
     pub async fn wake(&mut self, instances: &[InstanceId]) -> Result<()> {
         sqlx::query(
-            "INSERT INTO queue (id, kind, project_id)
-             SELECT id, 'instance', project_id FROM instances WHERE id = ANY($1) ORDER BY id
+            "INSERT INTO queue (id, kind, project_id, priority)
+             SELECT id, 'instance', project_id, 2 FROM instances WHERE id = ANY($1) ORDER BY id
              ON CONFLICT (id) DO UPDATE SET
                  woken = true,
                  run_at = CASE WHEN queue.lease IS NULL THEN least(queue.run_at, now()) ELSE queue.run_at END",
@@ -114,7 +135,8 @@ impl Db {
     }
 
     /// Leases jobs that are due. The projects with the fewest running go first, and share the slots equally,
-    /// so one project's backlog delays no other. It must not be part of a transaction.
+    /// so one project's backlog delays no other. Within a project, priority decides.
+    /// It must not be part of a transaction.
     pub async fn lease_jobs(&mut self, request: LeaseRequest<'_>) -> Result<LeasedJobs> {
         let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
         let rows = sqlx::query(include_str!("lease_jobs.sql"))
@@ -122,6 +144,7 @@ impl Db {
             .bind(count(request.per_project))
             .bind(request.running.iter().map(|project| project.0).collect::<Vec<_>>())
             .bind(request.lease.as_secs_f64())
+            .bind(Priority::draw_order())
             .fetch_all(self.conn())
             .await?;
         let mut leased = LeasedJobs { leases: Vec::new(), again_in: None };
@@ -187,8 +210,14 @@ impl Db {
             Next::Wait(delay) => (delay, 0),
             Next::Retry(delay) => (delay, lease.consecutive_failures.saturating_add(1)),
         };
+        // A request that commits while this waits for the row is not in its snapshot, but has set `woken`.
         sqlx::query(
             "UPDATE queue SET lease = NULL, setbacks = $4,
+                 priority = CASE
+                     WHEN kind = 'plan' OR EXISTS (
+                         SELECT FROM operations WHERE instance_id = $1 AND status IN ('Queued', 'Running')) THEN 1
+                     WHEN woken THEN priority
+                     ELSE 2 END,
                  run_at = CASE WHEN woken THEN now() ELSE now() + make_interval(secs => $3) END
              WHERE id = $1 AND lease = $2 RETURNING set_config('synchronous_commit', 'off', true)",
         )

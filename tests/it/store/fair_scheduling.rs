@@ -13,7 +13,7 @@ use super::open;
 use crate::support::database;
 
 /// A project with this many jobs due, all later than those of earlier projects.
-async fn project_with(jobs: usize, store: &Store, url: &str) -> ProjectId {
+pub async fn project_with(jobs: usize, store: &Store, url: &str) -> ProjectId {
     let project = ProjectId::generate();
     let insert = sqlx::query("INSERT INTO projects (id, name, spec) VALUES ($1, $1::text, '{}')");
     insert.bind(project.0).execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();

@@ -2,6 +2,7 @@
 
 mod connections;
 mod fair_scheduling;
+mod priorities;
 
 use sutler::{
     model::Secret,
