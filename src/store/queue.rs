@@ -31,7 +31,10 @@ impl Job {
 /// Which of a project's due jobs go first. The statements here use these numbers.
 #[derive(Clone, Copy)]
 enum Priority {
-    /// Somebody is waiting for it.
+    /// It has had a step, and its operation is still open. Taking these first lets a batch's instances turn Ready
+    /// one after another, and not all at the end.
+    Begun = 0,
+    /// Somebody is waiting for its first step.
     Requested = 1,
     /// Its instance has no open operation, as in a drift check or in the step after a worker's restart.
     Background = 2,
@@ -39,11 +42,13 @@ enum Priority {
 
 impl Priority {
     /// The order in which one request for leases serves them. Each sometimes comes first, so none starves.
-    fn draw_order() -> [i16; 2] {
-        use Priority::{Background, Requested};
+    fn draw_order() -> [i16; 3] {
+        use Priority::{Background, Begun, Requested};
+        // An instance takes several steps, so the share of first steps must be well below one in several.
         let order = match rand::random_range(0..16) {
-            0 => [Background, Requested],
-            _ => [Requested, Background],
+            0 => [Background, Begun, Requested],
+            1 => [Requested, Begun, Background],
+            _ => [Begun, Requested, Background],
         };
         order.map(|priority| priority as i16)
     }
@@ -215,7 +220,7 @@ impl Db {
             "UPDATE queue SET lease = NULL, setbacks = $4,
                  priority = CASE
                      WHEN kind = 'plan' OR EXISTS (
-                         SELECT FROM operations WHERE instance_id = $1 AND status IN ('Queued', 'Running')) THEN 1
+                         SELECT FROM operations WHERE instance_id = $1 AND status IN ('Queued', 'Running')) THEN 0
                      WHEN woken THEN priority
                      ELSE 2 END,
                  run_at = CASE WHEN woken THEN now() ELSE now() + make_interval(secs => $3) END

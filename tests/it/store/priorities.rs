@@ -3,6 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use itertools::Itertools;
+use sqlx::{Connection, PgConnection};
 use sutler::{
     model::{InstanceId, ProjectId},
     store::{Job, Lease, LeaseRequest, Next, Store},
@@ -56,4 +57,28 @@ async fn background_work_yields_to_a_request_in_its_own_project_or_another_and_d
         let turns = turns(&store, requested).await;
         assert!(turns[&requested] > TURNS * 3 / 4 && turns.contains_key(&at_rest), "{turns:?}");
     }
+}
+
+#[tokio::test]
+async fn an_instance_that_has_begun_goes_before_new_ones_and_they_do_not_starve() {
+    let url = database().await;
+    let store = open(&url).await;
+    let project = project_with(0, &store, &url).await;
+    let [begun, new] = std::array::from_fn(|_| InstanceId::generate());
+    let running = sqlx::query(
+        "INSERT INTO operations (id, instance_id, project_id, project, environment, name, kind, status, origin, consent)
+         VALUES ($1, $1, $2, 'demo', 'dev', 'begun', 'create', 'Running', '{}', '{}')",
+    );
+    running
+        .bind(begun.0)
+        .bind(project.0)
+        .execute(&mut PgConnection::connect(&url).await.unwrap())
+        .await
+        .unwrap();
+    enqueue(&store, begun, project).await;
+    give_back(&store, &lease_one(&store).await).await;
+    enqueue(&store, new, project).await;
+
+    let turns = turns(&store, new).await;
+    assert!(turns[&begun] > TURNS * 3 / 4 && turns.contains_key(&new), "{turns:?}");
 }
