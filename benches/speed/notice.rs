@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use http::Method;
 use serde_json::{Value, json};
+use sutler::sandbox::settings::TARGET;
 
 use crate::{
     Options,
@@ -22,6 +23,12 @@ const HEAD_START: Duration = Duration::from_millis(10);
 
 pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let testbed = Testbed::start(options, Operators::Absent).await?;
+    // Without a deployer identity every group is probed, which is what `trial` expects.
+    testbed.edit_config(|config| {
+        if let Some(subscription) = config["subscriptions"][TARGET].as_object_mut() {
+            subscription.remove("deployerIdentity");
+        }
+    })?;
     // Apart, so that the news must cross from one process to another.
     let (api, _worker) = (Replica::start(&testbed, "api").await?, Replica::start(&testbed, "worker").await?);
     let mut watch = testbed.cluster.watch(GROUPS).await?;

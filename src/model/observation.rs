@@ -147,8 +147,10 @@ pub struct Preflight {
     pub existing_neighbors: Vec<AzureId>,
     /// Something that a guard must check does not exist yet, so the write waits for it.
     pub awaits: Option<StatusCause>,
-    /// Only a probe can tell whether its Azure resource exists.
+    /// Its controller would take over an existing Azure resource, so it takes a probe to tell whether there is one.
     pub needs_probe: bool,
+    /// Azure itself has just said that the resource does not exist, which is all that the probe would find.
+    pub is_name_free: bool,
     /// The object that manages its parent in Azure. Under a parent that was just made, no probe is needed.
     pub owner: Option<ObjectKey>,
 }

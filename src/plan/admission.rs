@@ -149,7 +149,9 @@ impl<'a> Planner<'a> {
             Some(LiveObject { health: Health::Probed { exists }, azure_ids, .. }) => {
                 (azure_ids.iter().chain(foreseen).unique().cloned().collect_vec(), *exists)
             }
-            None if self.has_new_parent(preflight) => (foreseen.cloned().collect(), false),
+            None if preflight.is_name_free || self.has_new_parent(preflight) => {
+                (foreseen.cloned().collect(), false)
+            }
             _ => return None,
         };
         if exists && ids.is_empty() {

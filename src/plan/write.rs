@@ -49,6 +49,10 @@ impl Planner<'_> {
             let disposal = if entry.keep || entry.adopted { Disposal::Keep } else { Disposal::Disown };
             return Flow::Break(self.remove(entry, disposal));
         }
+        if let Some(entry) = self.inventory.get(&key).filter(|entry| was_only_free_earlier(entry, preflight))
+        {
+            return Flow::Break(self.remove(entry, Disposal::Disown));
+        }
         if let Some(cause) = &preflight.awaits {
             return Flow::Break(ResourceState::Polling(cause.clone()));
         }
@@ -113,4 +117,14 @@ fn names_another_resource(entry: &InventoryEntry, preflight: &Preflight) -> bool
     entry.state == EntryState::Owned
         && preflight.needs_probe
         && preflight.writes.iter().any(|resource| !entry.azure_ids.contains(&resource.id))
+}
+
+/// Whether an object was admitted on Azure's word that its name was free, was never written, and has that word no
+/// longer. A cluster can refuse a write for days, in which somebody else may take the name, so it must be probed.
+fn was_only_free_earlier(entry: &InventoryEntry, preflight: &Preflight) -> bool {
+    entry.state == EntryState::Owned
+        && entry.written_by.is_none()
+        && preflight.needs_probe
+        && preflight.owner.is_none()
+        && !preflight.is_name_free
 }

@@ -12,8 +12,8 @@ use crate::{engine::context::Workload, model::Fault};
 /// so that such an operation goes ahead of a backlog and of drift checks.
 const PRIORITY_RESERVE: f64 = 0.1;
 const NORMAL_RESERVE: f64 = 0.2;
-/// A drift check can always wait, so its what-if leaves half of each bucket to those who cannot.
-const WHAT_IF_RESERVE: f64 = 0.5;
+/// A call that can wait, or be done without, leaves half of each bucket to those that cannot.
+const OPTIONAL_RESERVE: f64 = 0.5;
 /// The steps that are put off come back spread over this long, in which no bucket fills up.
 const JITTER: Duration = Duration::from_secs(8);
 
@@ -30,7 +30,12 @@ pub async fn check(budget: &dyn Budget, subscription: &str, workload: Workload) 
 
 /// Fails unless there is room to spare for the what-if of a drift check, which ARM counts as a write.
 pub async fn check_for_what_if(budget: &dyn Budget, subscription: &str) -> Result<(), Fault> {
-    require(budget, subscription, Some(Bucket::Writes), WHAT_IF_RESERVE).await
+    require(budget, subscription, Some(Bucket::Writes), OPTIONAL_RESERVE).await
+}
+
+/// Fails unless there is room to spare for a read that only saves time.
+pub async fn check_for_optional_read(budget: &dyn Budget, subscription: &str) -> Result<(), Fault> {
+    require(budget, subscription, None, OPTIONAL_RESERVE).await
 }
 
 async fn require(

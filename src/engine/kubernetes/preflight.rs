@@ -44,7 +44,12 @@ pub async fn preflight(client: &InstanceClient<'_>, desired: &DesiredObject) -> 
         Controller::Capz if live.is_none() => cluster_api::affected_resources(client, body).await?,
         _ => None,
     };
+    let is_name_free = match &id {
+        Some(id) if live.is_none() && *controller == Controller::Aso => is_free_group(client, id).await,
+        _ => false,
+    };
     Ok(Preflight {
+        is_name_free,
         cluster_identity: Some(format!("kubernetes/{uid}/{namespace}/{}", desired.object.key().0)),
         is_partial: id.is_none() && *controller != Controller::Plain,
         writes: from_arm.unwrap_or_else(|| Vec::from_iter(id.map(|id| AffectedResource { id, exists }))),
@@ -53,6 +58,24 @@ pub async fn preflight(client: &InstanceClient<'_>, desired: &DesiredObject) -> 
         awaits,
         ..Preflight::default()
     })
+}
+
+/// Whether ARM says that there is no such resource group, where ASO is sure to look for the same one.
+///
+/// The id of any other kind depends on its parents, and a credential that the environment does not name may be for
+/// another subscription. A wrong guess would be a takeover, so those are left to a probe. So is a name that a person
+/// chose: while ASO is down the object waits, and somebody might make that group by hand meanwhile.
+async fn is_free_group(client: &InstanceClient<'_>, id: &AzureId) -> bool {
+    let placement = client.placement;
+    let is_subscription_checked =
+        !placement.is_made() && (placement.aso_identity.is_some() || placement.aso_credential.is_some());
+    let is_generated = id.name().contains(client.context.instance.suffix.as_str());
+    match client.arm {
+        Some(arm) if id.is_group() && is_generated && is_subscription_checked => {
+            arm.is_free(client.context, id).await
+        }
+        _ => false,
+    }
 }
 
 /// Refuses to write over somebody else's object, or to point an object at another Azure resource.

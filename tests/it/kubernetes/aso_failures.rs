@@ -100,7 +100,7 @@ async fn a_wake_that_was_cut_short_is_finished_by_the_next_step() {
 
 #[tokio::test]
 async fn the_probes_answer_is_progress_after_the_switch_and_a_restart_does_not_probe_again() {
-    let mut sutler = Sutler::builder().crds(&[RESOURCE_GROUP]).no_operators().start().await;
+    let mut sutler = Sutler::builder().crds(&[RESOURCE_GROUP]).no_operators().no_deployer().start().await;
     let instance = begin(&sutler, "orders", [group("rg")]).await;
     let objects = sutler.objects().await;
     let managed = clear_probe(&objects).await;
@@ -115,7 +115,7 @@ async fn the_probes_answer_is_progress_after_the_switch_and_a_restart_does_not_p
 
 #[tokio::test]
 async fn an_illegal_name_is_refused_up_front_and_a_stuck_deletion_is_abandoned_with_its_finalizer_intact() {
-    let sutler = Sutler::builder().crds(crds::STORAGE).no_operators().start().await;
+    let sutler = Sutler::builder().crds(crds::STORAGE).no_operators().no_deployer().start().await;
     let illegal =
         request(&sutler, [group("rg"), with(account(), "manifest/spec/azureName", "No_Good")]).await;
     assert_says(&sutler.instance("dev", "illegal").put(illegal).await.assert(422).json, "No_Good");
@@ -137,7 +137,8 @@ async fn an_illegal_name_is_refused_up_front_and_a_stuck_deletion_is_abandoned_w
 
 #[tokio::test]
 async fn when_no_controller_answers_the_status_says_so_with_the_likely_causes() {
-    let sutler = Sutler::builder().crds(&[RESOURCE_GROUP, MANAGED_GROUP]).no_operators().start().await;
+    let sutler =
+        Sutler::builder().crds(&[RESOURCE_GROUP, MANAGED_GROUP]).no_operators().no_deployer().start().await;
     let by_aso = begin(&sutler, "aso", [group("one")]).await;
     let by_crossplane = begin(&sutler, "crossplane", [managed_group("two")]).await;
     for (instance, cause) in [(by_aso, "AZURE_TARGET_NAMESPACES"), (by_crossplane, "provider may be down")] {

@@ -31,6 +31,37 @@ async fn an_existing_azure_resource_is_neither_changed_nor_deleted_by_either_ope
     );
 }
 
+fn generated(name: &str) -> Value {
+    with(group(name), "manifest/spec/azureName", "rg-${instance.suffix}")
+}
+
+#[tokio::test]
+async fn a_generated_name_that_arm_says_is_free_needs_no_probe_and_a_chosen_one_does() {
+    let sutler = Sutler::builder().crds(crds::STORAGE).no_operators().start().await;
+    let objects = sutler.objects().await;
+    for (name, wanted, policy) in
+        [("made-up", generated("made-up"), "manage"), ("chosen", group("chosen"), "skip")]
+    {
+        begin(&sutler, name, [wanted]).await;
+        let written = objects.wait_until(crds::RESOURCE_GROUP, name, |_| true).await;
+        assert_eq!(written["metadata"]["annotations"][POLICY], policy);
+    }
+}
+
+#[tokio::test]
+async fn a_name_that_is_taken_while_the_cluster_refuses_the_write_is_not_taken_over() {
+    let sutler = start().await;
+    let refused = with(generated("late"), "manifest/metadata/labels", json!({ "not a key": "x" }));
+    failure(&sutler, "late", [refused]).await;
+    let late = sutler.instance("dev", "late");
+    let id = group_id(&sutler, &format!("rg-{}", late.get().await.json["suffix"].as_str().unwrap()));
+    let before = sutler.world.put(&id, theirs()).unwrap();
+
+    assert_eq!(failure(&sutler, "late", [generated("late")]).await["code"], "AlreadyExists");
+    late.destroy().await;
+    assert_eq!(sutler.world.get(&id).unwrap(), before);
+}
+
 #[tokio::test]
 async fn a_probe_exports_no_key_of_an_account_that_is_somebody_elses() {
     let sutler = start().await;

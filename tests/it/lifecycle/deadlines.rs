@@ -60,8 +60,13 @@ async fn an_overdue_deletion_stays_deleting_until_it_is_abandoned() {
 
 #[tokio::test]
 async fn time_spent_waiting_for_a_worker_between_steps_does_not_count() {
-    let mut sutler =
-        Sutler::builder().built_in("storage-account").crds(crds::STORAGE).no_operators().start().await;
+    let mut sutler = Sutler::builder()
+        .built_in("storage-account")
+        .crds(crds::STORAGE)
+        .no_operators()
+        .no_deployer()
+        .start()
+        .await;
     let orders = sutler.instance("dev", "orders");
     let accepted = orders.put(storage("Hot")).await.assert(201);
     orders.wait_phase("Provisioning").await;

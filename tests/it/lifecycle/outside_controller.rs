@@ -28,7 +28,7 @@ fn has_policy(policy: &str) -> impl Fn(&Value) -> bool {
 
 #[tokio::test]
 async fn only_ready_at_the_current_generation_counts() {
-    let sutler = on_both_engines().no_operators().start().await;
+    let sutler = on_both_engines().no_operators().no_deployer().start().await;
     let (orders, objects) = (sutler.instance("dev", "orders"), sutler.objects().await);
     let ready = || json!({ "status": "True", "reason": "Succeeded" });
     orders.put(storage("Hot")).await.assert(201);

@@ -102,6 +102,13 @@ impl Builder {
         self.crds(&[])
     }
 
+    /// Sutler cannot ask ARM, so it probes every resource group.
+    pub fn no_deployer(self) -> Self {
+        self.config(|config| {
+            config["subscriptions"]["sandbox"].as_object_mut().unwrap().remove("deployerIdentity");
+        })
+    }
+
     /// Publishes the latest version of one built-in blueprint, and its children.
     pub fn built_in(self, name: &str) -> Self {
         let versions = CATALOG.iter().filter(|blueprint| blueprint.name() == name);
