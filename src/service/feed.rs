@@ -1,6 +1,6 @@
 //! The change feed. A reader that follows cursors sees every event that it may see, once and in order.
 
-use std::time::Duration;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use tokio::time::Instant;
 
@@ -8,6 +8,7 @@ use super::{
     context::RequestContext,
     error::{Error, Result},
     feed_cursor::CursorCipher,
+    feed_watch::Interest,
     long_poll::LongPoll,
     paging::Paging,
     state::Service,
@@ -17,9 +18,6 @@ use crate::store::{
     Db, Signal,
     api::{EventFilter, Visibility},
 };
-
-/// How long a reader waits after a signal, so that under load it reads many events with one query.
-const BATCH_DELAY: Duration = Duration::from_millis(10);
 
 /// Reads the feed for one caller, a page at a time, and remembers how far it has read.
 pub struct FeedReader {
@@ -103,11 +101,12 @@ impl FeedReader {
 
     /// Returns true when there may be more to read, and false at the deadline or when the server stops.
     pub async fn wait(&mut self, deadline: Instant) -> bool {
-        let Some(long_poll) = &mut self.long_poll else { return false };
-        let again = long_poll.wait(deadline).await;
-        if again {
-            tokio::time::sleep(BATCH_DELAY).await;
-        }
+        let Some(long_poll) = &self.long_poll else { return false };
+        let Some(position) = self.position else { return true };
+        let (caller, filter) = (self.context.caller.clone(), self.filter.clone());
+        let interest = Arc::new(Interest { caller, filter, position: position.into() });
+        let again = long_poll.wait_for(deadline, self.service.0.feed_watch.wait(interest.clone())).await;
+        self.position = Some(interest.position.load(Relaxed));
         again
     }
 }

@@ -12,6 +12,7 @@ use tokio::{
     sync::{broadcast, watch},
     time::Instant,
 };
+use tokio_util::sync::CancellationToken;
 
 use super::error::{Error, Result};
 use crate::store::Signal;
@@ -19,7 +20,7 @@ use crate::store::Signal;
 const MAX_WAITING: usize = 10_000;
 const MAX_WAITING_PER_ACTOR: usize = 2_000;
 /// A signal can be lost, so a long poll also reads the database again this often.
-const RECHECK_INTERVAL: Duration = Duration::from_secs(3);
+pub(super) const RECHECK_INTERVAL: Duration = Duration::from_secs(3);
 
 /// All the long polls of this process. It limits their number, and wakes them when their signal arrives.
 #[derive(Clone, Default)]
@@ -31,7 +32,7 @@ struct Registry {
     topics: HashMap<Signal, Topic>,
     by_actor: HashMap<String, usize>,
     total: usize,
-    closed: bool,
+    closed: CancellationToken,
 }
 
 /// The long polls that wait for one signal.
@@ -86,8 +87,8 @@ impl LongPolls {
 
     /// Ends every open long poll, and makes later ones end at once.
     pub fn close(&self) {
-        let mut registry = self.registry();
-        registry.closed = true;
+        let registry = self.registry();
+        registry.closed.cancel();
         registry.topics.values().for_each(Topic::wake);
     }
 
@@ -106,10 +107,20 @@ impl LongPoll {
     /// Returns true when it is time to look again, and false once the wait is over.
     pub async fn wait(&mut self, deadline: Instant) -> bool {
         let now = Instant::now();
-        if now >= deadline || self.polls.registry().closed {
+        if now >= deadline || self.polls.registry().closed.is_cancelled() {
             return false;
         }
         tokio::time::timeout_at(deadline.min(now + RECHECK_INTERVAL), self.wakeups.changed()).await.ok();
+        true
+    }
+
+    /// As [`Self::wait`], where `news` takes the place of the signal and of looking again now and then.
+    pub async fn wait_for(&self, deadline: Instant, news: impl Future<Output = ()>) -> bool {
+        let closed = self.polls.registry().closed.clone();
+        if Instant::now() >= deadline || closed.is_cancelled() {
+            return false;
+        }
+        tokio::time::timeout_at(deadline, closed.run_until_cancelled(news)).await.ok();
         true
     }
 }

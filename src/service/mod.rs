@@ -34,6 +34,7 @@ mod environments;
 mod error;
 mod feed;
 mod feed_cursor;
+mod feed_watch;
 mod history;
 mod hold;
 mod housekeeping;

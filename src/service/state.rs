@@ -9,7 +9,8 @@ use itertools::Itertools;
 use tokio::{sync::OnceCell, time::Instant};
 
 use super::{
-    costs::Pricing, error::Result, feed_cursor::CursorCipher, long_poll::LongPolls, memory::MemoryBudget,
+    costs::Pricing, error::Result, feed_cursor::CursorCipher, feed_watch::FeedWatch, long_poll::LongPolls,
+    memory::MemoryBudget,
 };
 use crate::{
     blueprint::{Blueprint, Rule},
@@ -49,6 +50,7 @@ pub(super) struct ServiceState {
     /// When housekeeping last failed on each instance that it has set aside.
     pub expiry_failures: Mutex<HashMap<InstanceId, Instant>>,
     pub long_polls: LongPolls,
+    pub feed_watch: FeedWatch,
     memory: MemoryBudget,
 }
 
@@ -70,6 +72,7 @@ impl Service {
         let long_polls = LongPolls::default();
         tokio::spawn(long_polls.clone().relay(store.subscribe()));
         let state = ServiceState {
+            feed_watch: FeedWatch::start(store.clone()),
             store,
             config,
             policies,

@@ -1,5 +1,7 @@
 //! Reading events in the order of their positions, which only committed events have, and which have no gaps.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
@@ -47,6 +49,48 @@ pub struct FeedPage {
     pub pruned_through: i64,
 }
 
+/// As much of an event as it takes to tell which readers may want it.
+#[derive(Debug)]
+pub struct EventHeader {
+    pub position: i64,
+    kind: String,
+    project: Option<String>,
+    environment: Option<String>,
+    instance: Option<InstanceId>,
+    operation: Option<OperationId>,
+    /// Whoever has a role anywhere in its project. None if it has no project.
+    members: Option<HashSet<String>>,
+}
+
+/// A page of headers, and the range of positions that the feed held when it was read.
+#[derive(Debug)]
+pub struct HeaderPage {
+    pub headers: Page<EventHeader>,
+    pub head: i64,
+    pub pruned_through: i64,
+}
+
+impl EventHeader {
+    /// It is true of every event that [`Db::read_feed`] would return, and of some that it would not.
+    pub fn may_concern(&self, visibility: Visibility<'_>, filter: &EventFilter) -> bool {
+        fn meets<T: PartialEq>(wanted: &Option<T>, found: Option<&T>) -> bool {
+            wanted.is_none() || wanted.as_ref() == found
+        }
+        let EventFilter { project, environment, kind, instance, operation } = filter;
+        meets(instance, self.instance.as_ref())
+            && meets(operation, self.operation.as_ref())
+            && meets(project, self.project.as_ref())
+            && meets(environment, self.environment.as_ref())
+            && meets(kind, Some(&self.kind))
+            && match (visibility, &self.members) {
+                (Visibility::Member(caller), Some(members)) => {
+                    caller.principals().any(|principal| members.contains(principal.as_str()))
+                }
+                _ => true,
+            }
+    }
+}
+
 impl Db {
     /// Gives positions to the events that have committed, and returns the last position given out.
     /// It must not be part of a transaction.
@@ -75,13 +119,37 @@ impl Db {
         push_limit(&mut sql, limit);
         sql.push(") page ON true ORDER BY position");
 
+        let (rows, head, pruned_through) = self.fetch_feed_page(sql, limit).await?;
+        Ok(FeedPage { events: rows.try_map(event_from)?, head, pruned_through })
+    }
+
+    /// The headers of everybody's events past position `after`. It must not be part of a transaction.
+    pub async fn read_headers(&mut self, after: i64, limit: u32) -> Result<HeaderPage> {
+        self.sequence_events().await?;
+        let mut sql = Sql::new(
+            "WITH moment AS MATERIALIZED (SELECT head, pruned_through FROM feed)
+             SELECT * FROM moment LEFT JOIN (
+                 SELECT position, type, project, environment, instance_id, operation_id,
+                        CASE WHEN project_id IS NOT NULL THEN ARRAY(
+                            SELECT principal FROM project_viewers v WHERE v.project_id = e.project_id) END AS members
+                 FROM events e WHERE position > ",
+        );
+        sql.push_bind(after).push(" ORDER BY position");
+        push_limit(&mut sql, limit);
+        sql.push(") page ON true ORDER BY position");
+        let (rows, head, pruned_through) = self.fetch_feed_page(sql, limit).await?;
+        Ok(HeaderPage { headers: rows.try_map(header_from)?, head, pruned_through })
+    }
+
+    /// Returns the rows, the head and the last pruned position. `sql` gives one row even if it finds no event.
+    async fn fetch_feed_page(&mut self, sql: Sql, limit: u32) -> Result<(Page<PgRow>, i64, i64)> {
         let mut rows = self.fetch_page(sql, limit).await?;
         let first = rows.items.first().ok_or(sqlx::Error::RowNotFound)?;
         let (head, pruned_through) = (first.try_get("head")?, first.try_get("pruned_through")?);
         if first.try_get::<Option<i64>, _>("position")?.is_none() {
             rows.items.clear();
         }
-        Ok(FeedPage { events: rows.try_map(event_from)?, head, pruned_through })
+        Ok((rows, head, pruned_through))
     }
 
     pub async fn cursor_key(&mut self) -> Result<[u8; 16]> {
@@ -103,6 +171,18 @@ impl EventFilter {
             sql.push(" AND operation_id = ").push_bind(operation.0);
         }
     }
+}
+
+fn header_from(row: &PgRow) -> Result<EventHeader> {
+    Ok(EventHeader {
+        position: row.try_get("position")?,
+        kind: row.try_get("type")?,
+        project: row.try_get("project")?,
+        environment: row.try_get("environment")?,
+        instance: row.try_get::<Option<Uuid>, _>("instance_id")?.map(InstanceId),
+        operation: row.try_get::<Option<Uuid>, _>("operation_id")?.map(OperationId),
+        members: row.try_get::<Option<Vec<String>>, _>("members")?.map(HashSet::from_iter),
+    })
 }
 
 /// An event that cannot be read keeps its place, so that the feed has no gap. Its data says what is wrong.

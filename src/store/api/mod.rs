@@ -20,7 +20,7 @@ mod rollouts;
 pub use bulk_holds::BulkHold;
 pub(super) use coalesce::ReadCoalescer;
 pub use costs::{CostFilter, CostSum};
-pub use feed::{EventFilter, FeedPage, StoredEvent};
+pub use feed::{EventFilter, FeedPage, HeaderPage, StoredEvent};
 use futures::TryStreamExt;
 pub use history::{OperationFilter, Revision};
 pub use idempotency::IdempotencyLookup;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use http::Method;
 use serde_json::Value;
 use sqlx::Connection;
+use sutler::sandbox::settings::demo_project;
 
 use super::fixtures::*;
 use crate::support::{Client, eventually};
@@ -144,4 +145,27 @@ async fn a_stream_is_not_held_back_for_a_client_that_accepts_gzip() {
     assert_eq!(stream.response.headers().get("content-encoding"), None);
     sutler.instance("dev", "first").put(request()).await.assert(201);
     assert_eq!(stream.next().await.unwrap()["data"]["name"], "first");
+}
+
+#[tokio::test]
+async fn an_open_stream_follows_its_callers_roles_as_they_are_granted_and_taken_away() {
+    let sutler = api_only().start().await;
+    let create_as_outsider_is = async |roles: &[&str], name: &str| {
+        let mut project = demo_project(["dev"]);
+        if !roles.is_empty() {
+            project["members"]["token:user:outsider"] = roles.into();
+        }
+        sutler.admin.put("/v1/projects/demo", project).await.assert(200);
+        sutler.instance("dev", name).put(request()).await.assert(201);
+    };
+    let mut stream = Stream::open(&sutler.outsider, "type=instance.created").await;
+    create_as_outsider_is(&["viewer"], "seen").await;
+    assert_eq!(stream.next().await.unwrap()["data"]["name"], "seen");
+
+    create_as_outsider_is(&[], "hidden").await;
+    let mut project = demo_project(["dev"]);
+    project["members"]["token:user:outsider"] = ["viewer"].as_slice().into();
+    sutler.admin.put("/v1/projects/other", project).await.assert(201);
+    sutler.developer.instance("other", "dev", "elsewhere").put(request()).await.assert(201);
+    assert_eq!(stream.next().await.unwrap()["data"]["name"], "elsewhere");
 }
