@@ -92,9 +92,10 @@ impl SeededDatabase {
         let keyring = Keyring::new([("unused".to_owned(), Secret::new(rand::random()))])?;
         let url = Secret::new(testbed.sandbox.database_url.clone());
         let store = Store::open(&url, u32::try_from(CONNECTIONS + 2).ok(), keyring).await?;
-        // A service that had grown to this size would have been pruning all along.
+        // A service that had grown to this size would have been pruning and folding all along.
+        store.connect().await?.fold_instance_counts().await?;
         prune(&store).await?;
-        for settle in ["VACUUM ANALYZE", "CHECKPOINT"] {
+        for settle in ["VACUUM FULL instance_counts", "VACUUM ANALYZE", "CHECKPOINT"] {
             sqlx::raw_sql(settle).execute(&testbed.database).await?;
         }
         Ok(Self { sutler, admin, store, instances, _testbed: testbed })

@@ -36,6 +36,7 @@ impl Service {
         }
         let mut db = self.store().connect().await?;
         db.sequence_events().await?;
+        db.fold_instance_counts().await?;
         if self.is_time_to_prune() {
             db.prune(store::now() - self.config().retention.0).await?;
             drop(db);

@@ -12,6 +12,18 @@ use crate::{
 };
 
 impl Db {
+    /// Sums up the rows that changes to instances have added to their counts, once those are more than a few.
+    pub async fn fold_instance_counts(&mut self) -> Result<()> {
+        sqlx::query(
+            "WITH folded AS (DELETE FROM instance_counts WHERE (SELECT count(*) FROM instance_counts) > 100 RETURNING *)
+             INSERT INTO instance_counts
+             SELECT phase, sum(instances), sum(stale), sum(held) FROM folded GROUP BY phase",
+        )
+        .execute(self.conn())
+        .await?;
+        Ok(())
+    }
+
     /// Every phase and open status is listed, also at zero, so that no series comes and goes.
     pub async fn database_metrics(&mut self, webhooks: &[String]) -> Result<DatabaseMetrics> {
         let (queue_depth, queue_age_seconds) = sqlx::query_as(
@@ -20,13 +32,10 @@ impl Db {
         )
         .fetch_one(self.conn())
         .await?;
-        // A cluster that is stopped every night cannot be observed either, and must not raise an alert.
         let instances: Vec<(String, i64, i64, i64)> = sqlx::query_as(
-            "SELECT listed.phase, count(id), count(id) FILTER (WHERE stale AND message NOT LIKE '%: Stopped: %'),
-                    count(hold)
-             FROM unnest($1::text[]) AS listed (phase)
-             LEFT JOIN instances ON instances.phase = listed.phase AND deleted_at IS NULL
-             GROUP BY listed.phase",
+            "SELECT phase, coalesce(sum(instances), 0)::bigint, coalesce(sum(stale), 0)::bigint,
+                    coalesce(sum(held), 0)::bigint
+             FROM unnest($1::text[]) AS listed (phase) LEFT JOIN instance_counts USING (phase) GROUP BY phase",
         )
         .bind(Phase::iter().map(<&str>::from).collect::<Vec<_>>())
         .fetch_all(self.conn())
@@ -36,7 +45,7 @@ impl Db {
         let open = [OperationStatus::AwaitingApproval, OperationStatus::Queued, OperationStatus::Running];
         let operations_by_status = sqlx::query_as(
             "SELECT status, count(id) FROM unnest($1::text[]) AS listed (status)
-             LEFT JOIN operations USING (status) GROUP BY status",
+             LEFT JOIN (SELECT id, status FROM operations WHERE ended_at IS NULL) unended USING (status) GROUP BY status",
         )
         .bind(open.map(<&str>::from))
         .fetch_all(self.conn())

@@ -2,6 +2,7 @@
 
 mod connections;
 mod fair_scheduling;
+mod instance_counts;
 mod priorities;
 
 use sutler::{
