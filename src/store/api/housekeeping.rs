@@ -80,21 +80,42 @@ impl Db {
                 RETURNING events_pruned_through
             )
             DELETE FROM events WHERE position <= (SELECT events_pruned_through FROM pruned)";
+        // An instance's latest operation stays. It is looked at again when a later one ages, or the deletion does.
         const OPERATIONS: &str = "
-            DELETE FROM operations WHERE id IN (
-                SELECT id FROM operations o WHERE ended_at < $1 AND NOT EXISTS (
-                    SELECT FROM instances i
-                    WHERE i.id = o.instance_id AND i.operation_id = o.id AND i.deleted_at IS NULL)
-                LIMIT $2 FOR UPDATE SKIP LOCKED)";
-        const REVISIONS: &str = "
-            DELETE FROM revisions WHERE (instance_id, generation) IN (
-                SELECT instance_id, r.generation FROM revisions r JOIN instances ON id = instance_id
-                WHERE deleted_at < $1 LIMIT $2 FOR UPDATE OF r SKIP LOCKED)";
+            WITH mark AS (SELECT through FROM pruning WHERE history = 'operations' FOR UPDATE SKIP LOCKED),
+            aged AS (
+                SELECT id, instance_id, ended_at FROM operations
+                WHERE ended_at > (TABLE mark) AND ended_at < $1 AND kind <> ''
+                ORDER BY ended_at FETCH FIRST ($2) ROWS WITH TIES
+            ), removed AS (
+                DELETE FROM operations o
+                WHERE id = ANY(ARRAY(
+                        SELECT id FROM aged
+                        UNION SELECT id FROM operations WHERE instance_id = ANY(ARRAY(SELECT instance_id FROM aged))))
+                  AND ended_at < $1
+                  AND id IS DISTINCT FROM (
+                        SELECT CASE WHEN deleted_at IS NULL THEN operation_id END FROM instances WHERE id = o.instance_id)
+            )
+            UPDATE pruning SET through = (SELECT max(ended_at) FROM aged)
+            WHERE history = 'operations' AND EXISTS (TABLE aged)";
+        const OF_DELETED: &str = "
+            WITH mark AS (SELECT through FROM pruning WHERE history = 'instances' FOR UPDATE SKIP LOCKED),
+            aged AS (
+                SELECT id, deleted_at FROM instances WHERE deleted_at > (TABLE mark) AND deleted_at < $1 AND name <> ''
+                ORDER BY deleted_at FETCH FIRST ($2) ROWS WITH TIES
+            ), removed_operations AS (
+                DELETE FROM operations WHERE instance_id = ANY(ARRAY(SELECT id FROM aged)) AND ended_at < $1
+            ), removed_revisions AS (
+                DELETE FROM revisions WHERE instance_id = ANY(ARRAY(SELECT id FROM aged))
+            )
+            UPDATE pruning SET through = (SELECT max(deleted_at) FROM aged)
+            WHERE history = 'instances' AND EXISTS (TABLE aged)";
         const ROLLOUTS: &str = "
             DELETE FROM rollouts WHERE id IN (SELECT id FROM rollouts WHERE ended_at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)";
-        for sql in [EVENTS, OPERATIONS, REVISIONS, ROLLOUTS] {
+        // Each goes on while it affects this many rows: a full batch, or the mark that it has moved.
+        for (sql, least) in [(EVENTS, BATCH), (OPERATIONS, 1), (OF_DELETED, 1), (ROLLOUTS, BATCH)] {
             let batch = || sqlx::query(sql).bind(cutoff).bind(i64::from(BATCH));
-            while batch().execute(self.conn()).await?.rows_affected() >= BATCH.into() {}
+            while batch().execute(self.conn()).await?.rows_affected() >= least.into() {}
         }
         sqlx::query("DELETE FROM idempotency_keys WHERE created_at < now() - interval '1 day'")
             .execute(self.conn())

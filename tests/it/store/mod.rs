@@ -4,6 +4,7 @@ mod connections;
 mod fair_scheduling;
 mod instance_counts;
 mod priorities;
+mod pruning;
 
 use sutler::{
     model::Secret,
