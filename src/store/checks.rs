@@ -137,10 +137,17 @@ impl Db {
 
     /// The kinds that instances have in the cluster with this UID.
     pub async fn kinds_in_use(&mut self, cluster_uid: &str) -> Result<Vec<Kind>> {
+        // It skips along the index from each kind to the next, where DISTINCT would read every entry.
         let query = sqlx::query_as(
-            "SELECT DISTINCT object->>'apiVersion', object->>'kind' FROM inventory
-             WHERE target = $1 AND state <> 'released' AND object->>'type' = 'kubernetes'
-               AND object->>'apiVersion' IS NOT NULL AND object->>'kind' IS NOT NULL",
+            "WITH RECURSIVE kinds (kind) AS (
+                 SELECT '{}'::text[]
+                 UNION ALL
+                 SELECT (SELECT kubernetes_kind(object) FROM inventory
+                         WHERE target = $1 AND state <> 'released' AND kubernetes_kind(object) > kind
+                         ORDER BY 1 LIMIT 1)
+                 FROM kinds WHERE kind IS NOT NULL
+             )
+             SELECT kind[1], kind[2] FROM kinds WHERE kind[1] IS NOT NULL AND kind[2] IS NOT NULL",
         );
         let rows = query.bind(cluster_uid).fetch_all(self.conn()).await?;
         Ok(rows.into_iter().map(|(api_version, kind)| Kind { api_version, kind }).collect())
