@@ -41,10 +41,6 @@ const CONTROLLER_MANAGER_FLAGS: [&str; 6] = [
     "--kube-api-burst=400",
 ];
 
-/// How far, in percent, Go lets a heap grow between collections. These servers spend much of their time
-/// collecting at the default of 100, and their heaps are small.
-const GOGC: &str = "300";
-
 /// A running Kubernetes control plane. Dropping it stops its servers.
 pub struct Cluster {
     // Fields drop in this order, each before what it depends on.
@@ -160,8 +156,14 @@ impl Cluster {
     /// Prepares a Kubernetes server, to be stopped with SIGKILL. These keep no state, and the API server
     /// would take many seconds to end on SIGTERM.
     fn launch(&self, program: &Path) -> Launch {
-        Launch::new(program, Signal::SIGKILL).clean_env().env("GOGC", GOGC).current_dir(&self.dir)
+        launch_go(program, Signal::SIGKILL, &self.dir)
     }
+}
+
+/// Passes on `GOGC`, with which Go trades memory for time.
+fn launch_go(program: &Path, stop: Signal, dir: &Path) -> Launch {
+    let launch = Launch::new(program, stop).clean_env().current_dir(dir);
+    std::env::var("GOGC").into_iter().fold(launch, |launch, percent| launch.env("GOGC", percent))
 }
 
 /// Turns off the features that need a newer etcd than conda-forge has. An API server refuses a gate that
@@ -180,10 +182,7 @@ async fn start_etcd(program: &Path, dir: &Path) -> Result<(Process, String)> {
     let port = ports::free_port()?;
     let (url, peer) =
         (format!("http://127.0.0.1:{port}"), format!("http://127.0.0.1:{}", ports::free_port()?));
-    let mut process = Launch::new(program, Signal::SIGTERM)
-        .clean_env()
-        .env("GOGC", GOGC)
-        .current_dir(dir)
+    let mut process = launch_go(program, Signal::SIGTERM, dir)
         .args(["--name=sandbox", "--data-dir=etcd", "--heartbeat-interval=20", "--election-timeout=200"])
         .args([format!("--listen-client-urls={url}"), format!("--advertise-client-urls={url}")])
         .args([format!("--listen-peer-urls={peer}"), format!("--initial-advertise-peer-urls={peer}")])
