@@ -22,6 +22,8 @@ pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let mut testbed = Testbed::start(options, Operators::Simulated).await?;
     Replica::start(&testbed, "all").await?.provision(REQUEST, "ready", READ).await?;
     testbed.sandbox.stop_operators().await?;
+    // Autovacuum would do this within a minute, and so in the middle of the runs.
+    sqlx::raw_sql("ANALYZE").execute(&testbed.database).await?;
     let namespace = json!({ "metadata": { "name": "portal" } });
     testbed.cluster.api.send_json(Method::POST, "/api/v1/namespaces", &namespace).await?;
     let objects = GROUPS.replace("demo-dev", "portal");

@@ -15,7 +15,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use super::{
     InstanceKey, InstanceView, Visibility,
-    instance_view::{COLUMNS, view_from},
+    instance_view::{COLUMNS, SHARED, view_from},
     principals,
 };
 use crate::store::{Result, Store, StoreError, pool::Pool, session::Session};
@@ -90,7 +90,7 @@ static SQL: LazyLock<String> = LazyLock::new(|| {
          FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[])
               WITH ORDINALITY AS asked (project, environment, name, first, last, ordinal),
          LATERAL (
-             SELECT {COLUMNS}, resources FROM instances i
+             SELECT {COLUMNS}, resources FROM instances i {SHARED}
              WHERE (project, environment, name) = (asked.project, asked.environment, asked.name) AND deleted_at IS NULL
                AND (first IS NULL OR EXISTS (
                    SELECT FROM project_viewers v

@@ -14,20 +14,27 @@ use crate::{
     store::{Result, StoreError, Table, json, parsed},
 };
 
-/// The columns of an [`InstanceView`], selected from `instances i`. Only `resources` is missing: a list leaves it out.
+/// The columns of an [`InstanceView`], selected from `instances i` and [`SHARED`]. Only `resources` is missing: a list
+/// leaves it out.
 pub(super) const COLUMNS: &str = "id, project, environment, name, suffix, tags, placement, blueprint, variant,
     variant_reason, generation, version, parameters, labels, deletion_protection, expires_at, resource_version,
     hold, phase, observed_generation, message, stale, outputs, secret_outputs, secrets_version, created_at, updated_at,
     array_remove(ARRAY(SELECT (SELECT CASE WHEN deleted_at IS NULL THEN name END FROM instances WHERE id = used_by)
                        FROM instance_references WHERE used = i.id), NULL) AS used_by,
-    i.values, (SELECT spec -> 'environments' -> i.environment -> 'values' FROM projects WHERE id = i.project_id) AS project_values,
-    (SELECT deprecation FROM blueprints b WHERE b.name = i.blueprint AND b.version = i.version) AS deprecation,
+    i.values, project_values, deprecation,
     (SELECT describe_parent(child) FROM child_instances WHERE child = i.id) AS parent,
     (SELECT entries FROM instance_drift WHERE instance = i.id) AS drift,
     (SELECT cost FROM instance_costs WHERE instance = i.id) AS cost,
     (SELECT schedules FROM instance_schedules WHERE instance_id = i.id) AS schedules,
     coalesce(operation_id, (SELECT o.id FROM operations o
                             WHERE o.instance_id = i.id AND o.status = 'AwaitingApproval' LIMIT 1)) AS operation_id";
+
+/// Joins what many instances have in common. Postgres remembers the results of a join, so a page parses its project
+/// once and not for each row. `OFFSET 0` keeps it from merging the join back into the columns.
+pub(super) const SHARED: &str = " CROSS JOIN LATERAL (
+    SELECT (SELECT spec -> 'environments' -> i.environment -> 'values' FROM projects WHERE id = i.project_id) AS project_values,
+           (SELECT deprecation FROM blueprints b WHERE b.name = i.blueprint AND b.version = i.version) AS deprecation
+    OFFSET 0) shared";
 
 /// JSON that is passed on as Postgres stored it.
 pub type Document = Json<Box<RawValue>>;

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::{
     InstanceView, Sql, Visibility,
-    instance_view::{COLUMNS, view_from},
+    instance_view::{COLUMNS, SHARED, view_from},
 };
 use crate::{
     model::{InstanceId, Name, Operation},
@@ -33,7 +33,7 @@ impl Db {
         id: InstanceId,
     ) -> Result<Option<InstanceView>> {
         let mut sql =
-            Sql::new(format!("SELECT {COLUMNS}, resources FROM instances i WHERE deleted_at IS NULL AND "));
+            Sql::new(format!("SELECT {COLUMNS}, resources FROM instances i {SHARED} WHERE deleted_at IS NULL AND "));
         visibility.push_condition(&mut sql, "i.project_id", "i.environment");
         sql.push(" AND id = ").push_bind(id.0);
         sql.build().fetch_optional(self.conn()).await?.as_ref().map(view_from).transpose()

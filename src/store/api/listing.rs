@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{
     InstanceKey, InstanceView, PAGE_BYTES, Page, Sql, Visibility,
-    instance_view::{COLUMNS, view_from},
+    instance_view::{COLUMNS, SHARED, view_from},
     principals, push_equals, push_limit, size_of_row,
 };
 use crate::{
@@ -99,7 +99,7 @@ impl PageQuery<'_> {
     /// `in_own` confines it to the project `own` of an enclosing query.
     fn push(&self, sql: &mut Sql, in_own: bool) {
         sql.push(format_args!("SELECT {COLUMNS}, NULL::json AS resources FROM "));
-        let leading = self.filter.push(sql);
+        let leading = self.filter.push(sql, SHARED);
         if in_own {
             sql.push(" AND project = own");
         }
@@ -168,11 +168,11 @@ impl PageQuery<'_> {
 }
 
 impl InstanceFilter {
-    /// Appends the tables and their conditions. Returns the column that the index to use begins with.
+    /// Appends the tables, `joins` and the conditions. Returns the column that the index to use begins with.
     ///
     /// A plan is made once for all values, so it cannot know that one is rare. Ordering by that column
     /// too, with a condition that the planner does not take for an equality, leaves it only that index.
-    pub(super) fn push(&self, sql: &mut Sql) -> Option<&'static str> {
+    pub(super) fn push(&self, sql: &mut Sql, joins: &str) -> Option<&'static str> {
         let labels =
             self.labels.iter().map(|(key, value)| [key].into_iter().chain(value).join("=")).collect_vec();
         let columns = [
@@ -196,7 +196,7 @@ impl InstanceFilter {
         } else {
             sql.push("instance_labels JOIN instances i USING (project, environment, name)");
         }
-        sql.push(" WHERE deleted_at IS NULL");
+        sql.push(joins).push(" WHERE deleted_at IS NULL");
         for (column, value) in columns {
             if leading == Some(column) {
                 sql.push(format_args!(" AND {column} <> '' AND {column} = ANY(ARRAY["))

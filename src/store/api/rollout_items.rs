@@ -40,7 +40,7 @@ impl Db {
         limit: u32,
     ) -> Result<Vec<SelectedInstance>> {
         let mut sql = Sql::new(format!("SELECT {INSTANCE_COLUMNS} FROM "));
-        filter.push(&mut sql);
+        filter.push(&mut sql, "");
         sql.push(" AND ");
         visibility.push_condition(&mut sql, "i.project_id", "i.environment");
         push_limit(&mut sql, limit);
