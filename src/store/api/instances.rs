@@ -32,8 +32,9 @@ impl Db {
         visibility: Visibility<'_>,
         id: InstanceId,
     ) -> Result<Option<InstanceView>> {
-        let mut sql =
-            Sql::new(format!("SELECT {COLUMNS}, resources FROM instances i {SHARED} WHERE deleted_at IS NULL AND "));
+        let mut sql = Sql::new(format!(
+            "SELECT {COLUMNS}, resources FROM instances i {SHARED} WHERE deleted_at IS NULL AND "
+        ));
         visibility.push_condition(&mut sql, "i.project_id", "i.environment");
         sql.push(" AND id = ").push_bind(id.0);
         sql.build().fetch_optional(self.conn()).await?.as_ref().map(view_from).transpose()
