@@ -20,7 +20,7 @@ use crate::sandbox::files;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
     Durable,
-    /// Nothing is flushed to disk, which suits tests.
+    /// Nothing is flushed to disk or vacuumed, which suits tests.
     Disposable,
 }
 
@@ -124,6 +124,8 @@ impl Installation {
             vec!["--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--max_connections=400"];
         if durability == Durability::Disposable {
             settings.extend(["--fsync=off", "--synchronous_commit=off", "--full_page_writes=off"]);
+            // It would start a process each minute for every database that a test has ever made.
+            settings.push("--autovacuum=off");
         }
         let mut process = self
             .launch("postgres")?
