@@ -27,3 +27,7 @@ mod store;
 mod support;
 mod survival;
 mod targets;
+
+/// The simulated Azure and operators run in this process, and are faster with the binary's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
