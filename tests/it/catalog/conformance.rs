@@ -53,9 +53,19 @@ async fn assert_nothing_is_left(sutler: &Sutler) {
 }
 
 #[tokio::test]
+async fn blueprints_of_each_engine_pass() {
+    assert_all_pass(|name| ["aks-capz", "storage-account", "virtual-machine"].contains(&name)).await;
+}
+
+#[tokio::test]
+#[ignore = "takes minutes, so scripts/soak runs it"]
 async fn every_variant_of_the_catalog_passes() {
+    assert_all_pass(|name| cfg!(has_helm) || name != "aks-landing-zone").await;
+}
+
+async fn assert_all_pass(is_tried: impl Fn(&str) -> bool) {
     let mut blueprints = catalog::built_in();
-    blueprints.retain(|it| cfg!(has_helm) || it.name() != "aks-landing-zone");
+    blueprints.retain(|it| is_tried(it.name()));
     let sutler = serving(&blueprints).start().await;
     let names = blueprints.iter().map(Blueprint::name).join(",");
     let line = format!("{RUN} --yes --parallel 12 --timeout 3m --blueprint {names} -o json");
