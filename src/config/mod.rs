@@ -128,7 +128,7 @@ pub struct Worker {
     pub concurrency: usize,
     /// How many of those may be of one project, so that its backlog does not slow the others.
     /// While more than this many slots are free, a step that has lasted 250 ms is not counted. A backlog that
-    /// has the replica to itself may use half of `concurrency`.
+    /// has the replica to itself may use a quarter of `concurrency`.
     pub concurrency_per_project: usize,
     /// How long a worker's lease on an instance lasts, and so how soon another takes over from a dead one.
     pub lease: TimeSpan,

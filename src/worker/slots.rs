@@ -64,7 +64,7 @@ impl Slots {
         let is_one_backlog = self.requested.len() == RECENT_STEPS
             && self.requested.iter().all(|(_, began)| now < *began + RECENT)
             && self.requested.iter().map(|(project, _)| project).all_equal();
-        if is_one_backlog { self.per_project.max(self.count / 2) } else { self.per_project }
+        if is_one_backlog { self.per_project.max(self.count / 4) } else { self.per_project }
     }
 
     /// The project of each step that counts towards that project's limit.
@@ -111,7 +111,7 @@ mod tests {
     }
 
     #[test]
-    fn a_backlog_gets_half_of_the_slots_only_while_no_other_project_asks_for_any() {
+    fn a_backlog_gets_a_quarter_of_the_slots_only_while_no_other_project_asks_for_any() {
         let (mut slots, now) = (Slots::new(&config::Worker::default()), Instant::now());
         let [busy, quiet] = std::array::from_fn(|_| ProjectId::generate());
         let mut limit_after = |project, steps| {
@@ -119,10 +119,10 @@ mod tests {
             slots.limit_per_project(now)
         };
         assert_eq!(limit_after(busy, RECENT_STEPS - 1), 2);
-        assert_eq!(limit_after(busy, 1), 16);
+        assert_eq!(limit_after(busy, 1), 8);
         assert_eq!(limit_after(quiet, 1), 2);
         assert_eq!(limit_after(busy, RECENT_STEPS - 1), 2);
-        assert_eq!(limit_after(busy, 1), 16);
+        assert_eq!(limit_after(busy, 1), 8);
         assert_eq!(slots.limit_per_project(now + RECENT), 2);
     }
 
