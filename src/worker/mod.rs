@@ -71,14 +71,18 @@ pub async fn run(service: Service, shutdown: CancellationToken) -> Result<(), Wo
 }
 
 /// Puts the instances whose objects have changed in the queue. None is dropped while Postgres is down.
+///
+/// The latest go first, so that no change waits behind the whole fleet, which a watch reports as it starts.
 async fn enqueue_changed(store: &Store, mut changed: mpsc::UnboundedReceiver<InstanceId>) {
-    let mut instances = Vec::new();
-    while changed.recv_many(&mut instances, 500).await > 0 {
-        while let Err(error) = async { store.connect().await?.wake(&instances).await }.await {
+    const BATCH: usize = 500;
+    let mut waiting = Vec::new();
+    while !waiting.is_empty() || changed.recv_many(&mut waiting, BATCH).await > 0 {
+        waiting.extend(std::iter::from_fn(|| changed.try_recv().ok()));
+        let latest = waiting.split_off(waiting.len().saturating_sub(BATCH));
+        while let Err(error) = async { store.connect().await?.wake(&latest).await }.await {
             tracing::warn!(%error, "cannot queue the instances whose objects have changed");
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
-        instances.clear();
     }
 }
 

@@ -116,6 +116,10 @@ async fn describe(
             result => result?,
         }
     }
+    if matches!(live.health, Health::Progressing(_)) {
+        let unwatched = client.cluster.watch(resource).poll_interval();
+        live.poll_after = live.poll_after.into_iter().chain(unwatched).min();
+    }
     live.engine_state = engine_state.if_changed(entry);
     object.unset("/metadata", "managedFields");
     live.value = Secret::new(object);

@@ -8,6 +8,7 @@ use std::{
     collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
     sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
 use kube::{
@@ -17,9 +18,19 @@ use kube::{
 
 use crate::{engine::kubernetes::ownership, model::InstanceId};
 
+const SHORTEST_POLL: Duration = Duration::from_millis(25);
+
 /// The watch on one kind, shared between the task that runs it and the instances that rely on it.
-#[derive(Default)]
-pub struct Watch(Mutex<WatchState>);
+pub struct Watch {
+    state: Mutex<WatchState>,
+    started: Instant,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { state: Mutex::default(), started: Instant::now() }
+    }
+}
 
 /// What a watch knows of its kind's objects.
 #[derive(Default)]
@@ -91,7 +102,7 @@ impl WatchState {
 
 impl Watch {
     fn state(&self) -> MutexGuard<'_, WatchState> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes sure that `instance` is reconciled after any later change to its objects of this kind.
@@ -100,6 +111,12 @@ impl Watch {
         if !state.is_live {
             state.observed_during_break.insert(instance);
         }
+    }
+
+    /// How soon to look again at an object that is about to change, since the watch reports nothing until it has
+    /// listed the whole fleet. That grows with the watch's age, so one that is broken causes little polling.
+    pub fn poll_interval(&self) -> Option<Duration> {
+        (!self.state().is_live).then(|| (self.started.elapsed() / 8).max(SHORTEST_POLL))
     }
 
     /// Records that this process is about to create an object, so that its appearance causes no needless
@@ -159,6 +176,14 @@ mod tests {
         let (watch, instance) = (Watch::default(), InstanceId::generate());
         watch.subscribe(instance);
         assert_eq!(relist(&watch, Vec::new()), [instance].into());
+    }
+
+    #[test]
+    fn objects_are_polled_only_until_the_first_list_is_in_and_less_often_the_longer_that_takes() {
+        let watch = Watch { started: Instant::now() - Duration::from_secs(16), ..Watch::default() };
+        assert!(watch.poll_interval().unwrap() >= Duration::from_secs(2));
+        relist(&watch, Vec::new());
+        assert_eq!(watch.poll_interval(), None);
     }
 
     #[test]
