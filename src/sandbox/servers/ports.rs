@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use tokio::net::TcpSocket;
 
 use crate::sandbox::files;
 
@@ -42,6 +43,12 @@ pub fn lasting_listener(path: &Path) -> Result<tokio::net::TcpListener> {
     Ok(listener.try_into()?)
 }
 
+/// It binds and does not listen. A child that another thread is starting holds a copy of each socket for a moment,
+/// and a copy that listened would keep the port taken.
 fn is_free(port: u16) -> bool {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok()
+    let bind = |socket: TcpSocket| {
+        socket.set_reuseaddr(true)?;
+        socket.bind((Ipv4Addr::LOCALHOST, port).into())
+    };
+    TcpSocket::new_v4().and_then(bind).is_ok()
 }
