@@ -21,7 +21,8 @@ pub async fn in_background<T: Send + 'static>(work: impl Future<Output = T> + Se
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build().unwrap()
     });
-    RUNTIME.spawn(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+    // What those threads print goes to the test that started them, so a panic's message is repeated here.
+    RUNTIME.spawn(work).await.unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Eight random characters that are valid in any name.
