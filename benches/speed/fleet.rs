@@ -1,8 +1,6 @@
 //! One replica brings up 10,000 instances: its fairness between projects, its memory, its writes once idle,
 //! and how soon it serves a request after a restart.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 
 use crate::{
@@ -21,8 +19,6 @@ use crate::{
 const BUSY: InstanceRequest = InstanceRequest::THROUGH_ASO;
 const QUIET: InstanceRequest = InstanceRequest { project: "quiet", ..BUSY };
 const SINGLES_PER_REPEAT: u8 = 5;
-/// Long enough for a backlog to take back the slots that it gave up for the last single request.
-const PAUSE_BEFORE_SINGLE: Duration = Duration::from_secs(2);
 
 pub async fn measure(options: &Options, report: &mut Report) -> Result<()> {
     let testbed = Testbed::start(options, Operators::Simulated).await?;
@@ -78,7 +74,6 @@ async fn time_singles(
 ) -> Result<f64> {
     let mut times = Samples::default();
     for number in 0..u16::from(options.repeats) * u16::from(SINGLES_PER_REPEAT) {
-        tokio::time::sleep(PAUSE_BEFORE_SINGLE).await;
         times.push(time_one(sutler, request, &format!("{prefix}-{number}")).await?);
     }
     Ok(times.median())

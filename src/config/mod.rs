@@ -127,8 +127,7 @@ pub struct Worker {
     /// How many instances one replica works on at a time.
     pub concurrency: usize,
     /// How many of those may be of one project, so that its backlog does not slow the others.
-    /// While more than this many slots are free, a step that has lasted 250 ms is not counted. A backlog that
-    /// has the replica to itself may use a quarter of `concurrency`.
+    /// While more than this many slots are free, a step that has lasted 250 ms is not counted.
     pub concurrency_per_project: usize,
     /// How long a worker's lease on an instance lasts, and so how soon another takes over from a dead one.
     pub lease: TimeSpan,

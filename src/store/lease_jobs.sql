@@ -31,7 +31,7 @@ WITH oldest AS (
 ), leased AS (
     UPDATE queue SET lease = gen_random_uuid(), woken = false, run_at = now() + make_interval(secs => $4)
     WHERE id = ANY(ARRAY(SELECT id FROM chosen))
-    RETURNING id, kind, project_id, lease, setbacks, priority
+    RETURNING id, kind, project_id, lease, setbacks
 )
 -- A lease that a crash of Postgres undoes is only a lease lost, so this statement does not wait for the disk.
 SELECT leased.*, waited, pause.*

@@ -63,8 +63,6 @@ pub struct Lease {
     pub consecutive_failures: u32,
     /// How long the job had been due.
     pub waited: Duration,
-    /// Somebody is waiting for it, as nobody is for a drift check.
-    pub is_requested: bool,
     token: Uuid,
     length: Duration,
 }
@@ -167,7 +165,6 @@ impl Db {
                 project: ProjectId(row.try_get("project_id")?),
                 consecutive_failures: row.try_get::<i32, _>("setbacks")?.unsigned_abs(),
                 waited: Duration::try_from_secs_f64(row.try_get("waited")?).unwrap_or_default(),
-                is_requested: row.try_get::<i16, _>("priority")? < Priority::Background as i16,
                 token: row.try_get("lease")?,
                 length: request.lease,
             });

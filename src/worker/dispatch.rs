@@ -46,15 +46,12 @@ async fn fill_slots(worker: &Arc<Worker>, slots: &mut Slots) -> Result<Duration,
     let (settings, now) = (&worker.service.config().worker, Instant::now());
     let request = LeaseRequest {
         slots: slots.free(),
-        per_project: slots.limit_per_project(now),
+        per_project: settings.concurrency_per_project,
         running: &slots.counted(now),
         lease: settings.lease.0,
     };
     let LeasedJobs { leases, again_in } = worker.store.connect().await?.lease_jobs(request).await?;
     for lease in leases {
-        if lease.is_requested {
-            slots.note_requested(lease.project, now);
-        }
         slots.start(lease.project, work(worker.clone(), lease));
     }
     Ok([again_in, slots.count_drops_in(now)].into_iter().flatten().fold(POLL_INTERVAL, Duration::min))
