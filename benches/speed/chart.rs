@@ -27,8 +27,8 @@ pub fn draw(report: &Report) -> String {
 <title>Each figure of the benchmark against its target</title>
 <style>{STYLE}</style>
 <rect class="page" width="{WIDTH}" height="{height}" rx="6"/>
-<text x="12" y="22" font-weight="bold">Each figure against its target. Shorter is better, and bars are cut at twice the target.</text>
-<text x="12" y="40">{conditions}</text>
+<text x="12" y="22" font-weight="bold">Each figure against its target: blue is met, orange is missed. Shorter is better, so a bar for "≥" is inverted.</text>
+<text x="12" y="40">{conditions} Bars are cut at twice the target.</text>
 <text x="{target}" y="58" text-anchor="middle">target</text>
 {bars}
 <line x1="{target}" x2="{target}" y1="{top}" y2="{bottom}" stroke-dasharray="3"/>

@@ -22,6 +22,7 @@ use std::{path::PathBuf, time::Instant};
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
+use sutler::model::JsonMap;
 
 use crate::{
     report::Report,
@@ -47,21 +48,25 @@ pub struct Options {
     /// How often to repeat each measurement. `arm`, `rollout` and the making of the fleet run once
     #[arg(long, default_value_t = REPEATS, value_parser = clap::value_parser!(u8).range(1..))]
     repeats: u8,
-    /// Divide every number of instances by this, for a quick look
+    /// Divide every number of instances by this, up to 20, for a quick look. The targets are for the full size
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=20))]
     shrink: u8,
     /// Real CRDs to install in place of schemaless ones, as for `sutler dev`
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
     /// YAML to add to the sandbox's config, such as 'worker: {concurrency: 64}'
-    #[arg(long, value_name = "YAML")]
-    settings: Option<String>,
+    #[arg(long, value_name = "YAML", value_parser = parse_settings)]
+    settings: Option<JsonMap>,
     /// Estimate costs from the sandbox's price source. The baselines do no such work
     #[arg(long)]
     prices: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+fn parse_settings(yaml: &str) -> Result<JsonMap> {
+    Ok(serde_saphyr::from_str(yaml)?)
 }
 
 impl Options {

@@ -51,10 +51,9 @@ impl Testbed {
         let cluster = Cluster::new(sandbox.cluster().context("the benchmark needs kube-apiserver")?)?;
         let database = PgPoolOptions::new().max_connections(2).connect_lazy(&sandbox.database_url)?;
         let testbed = Self { cluster, database, sandbox, dir };
-        let added: JsonMap = serde_saphyr::from_str(options.settings.as_deref().unwrap_or("{}"))?;
         testbed.edit_config(|config| {
             config.retain(|key, _| key != "prices" || options.prices);
-            config.extend(added);
+            config.extend(options.settings.clone().unwrap_or_default());
         })?;
 
         let replica = Replica::start(&testbed, "api").await?;
