@@ -18,9 +18,8 @@ prepare_backstage() {
   fi
 
   # The sandbox would install its servers too, but within the time that it is given to start.
-  local bin tools=(kubernetes helm node)
-  command -v postgres >/dev/null || tools+=(postgresql)
-  bin=$("$root/scripts/install-tools" "${tools[@]}")
+  local bin
+  bin=$("$root/scripts/install-tools" helm kubernetes node postgresql)
   export PATH=$bin:$PATH
   cd "$root/integrations/backstage" || exit
   install_packages
