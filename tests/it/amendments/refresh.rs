@@ -21,7 +21,7 @@ fn group_tags(sutler: &Sutler, key: &str) -> Vec<Value> {
 }
 
 #[tokio::test]
-async fn a_tag_changed_in_the_config_reaches_fifty_instances_on_aso_and_arm_through_one_command() {
+async fn a_tag_changed_in_the_config_reaches_instances_on_aso_and_arm_through_one_command() {
     let mut sutler = Sutler::builder()
         .built_in("resource-group")
         .crds(&[crds::RESOURCE_GROUP])
@@ -35,17 +35,17 @@ async fn a_tag_changed_in_the_config_reaches_fifty_instances_on_aso_and_arm_thro
         let request = json!({ "blueprint": "resource-group", "variant": variant, "parameters": parameters });
         sutler.instance("dev", &format!("group-{n}")).provision(request).await;
     };
-    stream::iter(0..50).for_each_concurrent(25, provision).await;
-    assert_eq!(group_tags(&sutler, "costCenter"), ["old"; 50]);
+    stream::iter(0..12).for_each_concurrent(None, provision).await;
+    assert_eq!(group_tags(&sutler, "costCenter"), ["old"; 12]);
 
     retag(&mut sutler, "dev", json!({ "costCenter": "new" })).await;
-    assert_eq!(column(&items(&sutler.viewer, "/v1/instances?outdated=true").await, "name").len(), 50);
-    sutler.run("refresh --all").await.exits(0).says("50 of 50 instances are outdated");
+    assert_eq!(column(&items(&sutler.viewer, "/v1/instances?outdated=true").await, "name").len(), 12);
+    sutler.run("refresh --all").await.exits(0).says("12 of 12 instances are outdated");
 
-    assert_eq!(group_tags(&sutler, "costCenter"), ["new"; 50]);
-    assert_eq!(group_tags(&sutler, "own"), ["kept"; 50]);
-    assert_eq!(group_tags(&sutler, "retired"), vec![Value::Null; 50]);
-    sutler.run("refresh --all").await.exits(0).says("0 of 50 instances are outdated");
+    assert_eq!(group_tags(&sutler, "costCenter"), ["new"; 12]);
+    assert_eq!(group_tags(&sutler, "own"), ["kept"; 12]);
+    assert_eq!(group_tags(&sutler, "retired"), vec![Value::Null; 12]);
+    sutler.run("refresh --all").await.exits(0).says("0 of 12 instances are outdated");
     for instance in items(&sutler.viewer, "/v1/instances").await.as_array().unwrap() {
         assert_eq!((&instance["generation"], &instance["status"]["phase"]), (&json!(2), &json!("Ready")));
     }

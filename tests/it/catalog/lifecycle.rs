@@ -109,6 +109,7 @@ async fn every_variant_of_every_built_in_is_created_updated_and_deleted_to_nothi
 }
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn a_database_joins_a_network_and_an_identity_gets_roles_on_its_neighbours() {
     let blueprints =
         ["network", "postgres", "storage-account", "key-vault", "workload-identity"].map(built_in);

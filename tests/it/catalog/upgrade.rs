@@ -66,6 +66,7 @@ async fn identities(sutler: &Sutler, blueprints: &[Blueprint]) -> BTreeSet<Strin
 }
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn every_instance_of_an_earlier_version_upgrades_with_nothing_deleted() {
     let (previous, latest) = (catalog::previous(), catalog::built_in());
     let sutler =

@@ -43,6 +43,7 @@ fn records(sutler: &Sutler) -> Vec<(String, Value)> {
 }
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn two_services_of_one_name_share_the_targets_rotate_apart_and_leave_nothing() {
     let share_targets = |config: &mut Value| {
         config["environments"]["dev-arm"]["targets"] = config["environments"]["dev"]["targets"].clone();

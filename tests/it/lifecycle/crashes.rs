@@ -13,6 +13,7 @@ use super::{
 use crate::support::{crds::RESOURCE_GROUP, eventually};
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn fifty_requests_survive_kill_9_and_none_is_made_twice() {
     let mut sutler = on_both_engines().start().await;
     sutler.world.set_latency(&sutler.subscription, Duration::from_millis(300));

@@ -187,6 +187,7 @@ async fn with_azure_types_the_simulated_azure_refuses_what_they_lack_when_strict
 }
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn the_commands_that_the_doctor_page_gives_for_the_sandbox_succeed() {
     let folder = scratch_dir();
     let dir = folder.join(".sutler");

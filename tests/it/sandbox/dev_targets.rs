@@ -39,6 +39,7 @@ resources:
 "#;
 
 #[tokio::test]
+#[ignore = "takes a minute, so scripts/soak runs it"]
 async fn an_instance_reaches_the_hub_and_apps_and_a_kill_ends_the_servers_of_every_cluster() {
     let dir = scratch_dir().join("sandbox");
     let mut dev = Dev::spawn(launch(&dir), &dir);

@@ -16,14 +16,14 @@ use crate::{
 const SIDE_BY_SIDE: usize = 12;
 
 #[tokio::test]
-#[cfg_attr(not(has_shared_data), ignore = "needs ../shared/data")]
+#[ignore = "takes a minute and needs ../shared/data, so scripts/soak runs it if that is there"]
 async fn public_json_templates_reach_ready_and_delete_to_nothing() {
     let folder = shared_data("arm/templates");
     provision_and_delete_all(samples(&folder)).await;
 }
 
 #[tokio::test]
-#[cfg_attr(not(all(has_shared_data, has_bicep)), ignore = "needs ../shared/data and bicep")]
+#[ignore = "takes a minute and needs ../shared/data, so scripts/soak runs it if that is there"]
 async fn public_bicep_files_reach_ready_and_delete_to_nothing() {
     let folder = shared_data("arm/templates/bicep");
     provision_and_delete_all(samples(&folder)).await;

@@ -90,6 +90,7 @@ macro_rules! on_each_engine {
 on_each_engine!(
     arm,
     aso,
+    #[ignore = "takes minutes, so scripts/soak runs it"]
     children,
     #[ignore = "takes minutes, so scripts/soak runs it"]
     crossplane,
